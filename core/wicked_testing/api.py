@@ -1,0 +1,41 @@
+"""The one import that plugins and programs need. A name's module is imported on its first use."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wicked_testing.errors import WickedError as WickedError
+    from wicked_testing.model.checks import CheckContext as CheckContext
+    from wicked_testing.model.checks import OperandValidator as OperandValidator
+    from wicked_testing.model.checks import Outcome as Outcome
+    from wicked_testing.model.index import Index as Index
+    from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
+    from wicked_testing.model.index import IndexEntry as IndexEntry
+    from wicked_testing.model.index import Record as Record
+    from wicked_testing.model.result import RunResult as RunResult
+    from wicked_testing.model.result import StepResult as StepResult
+    from wicked_testing.model.scenario import Operand as Operand
+    from wicked_testing.model.subject import Subject as Subject
+    from wicked_testing.model.text import printable as printable
+    from wicked_testing.model.text import shorten as shorten
+    from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
+
+_EXPORTS = {
+    "errors": ["WickedError"],
+    "model.checks": ["CheckContext", "OperandValidator", "Outcome"],
+    "model.index": ["Index", "IndexDamagedError", "IndexEntry", "Record"],
+    "model.result": ["RunResult", "StepResult"],
+    "model.scenario": ["Operand"],
+    "model.subject": ["Subject"],
+    "model.text": ["printable", "shorten"],
+    "plugins.hookspecs": ["hookimpl"],
+}
+
+if not TYPE_CHECKING:
+    _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+    __all__ = sorted(_MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"wicked_testing.api has no {name!r}")
+        return getattr(import_module(f"wicked_testing.{_MODULES[name]}"), name)

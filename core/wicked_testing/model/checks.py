@@ -1,0 +1,34 @@
+"""What an assertion operator is given and what it answers."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Literal
+
+from attrs import field, frozen
+
+from wicked_testing.model.scenario import Operand
+from wicked_testing.model.subject import Subject
+
+
+@frozen
+class Outcome:
+    status: Literal["PASS", "FAIL", "INCONCLUSIVE"]
+    expected: str
+    found: str
+    attachments: Mapping[str, str] = field(factory=dict)  # file name to text, sealed with the evidence
+
+    @classmethod
+    def of(cls, holds: bool, expected: str, found: str) -> "Outcome":
+        return cls("PASS" if holds else "FAIL", expected, found)
+
+
+@frozen
+class CheckContext:
+    project_root: Path
+    scenario_folder: Path
+    directory: Path  # where the shell stood when the block ended
+    apply: Callable[[str, Subject, tuple[Operand, ...]], Outcome]  # another operator, by name
+
+
+# Given an operator's name and operands, says what is wrong with them, or None.
+OperandValidator = Callable[[str, tuple[Operand, ...]], str | None]

@@ -1,0 +1,47 @@
+"""What was seen while a block ran. The runner records it and the doubts read it."""
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+from wicked_testing.model.scenario import Block, Question
+from wicked_testing.model.subject import Subject
+
+
+@frozen
+class Position:
+    """A command that bash was about to run."""
+
+    source: str  # a key of Observation.sources
+    line: int
+    subshell: int
+    callers: tuple[int, ...]  # the line of each function call that led here, innermost first
+    command: str
+
+
+@frozen
+class Transition:
+    """bash went from one command to the next while a status was not zero."""
+
+    before: Position
+    after: Position
+    status: int
+    pipe_statuses: tuple[int, ...]
+
+
+@frozen
+class Observation:
+    block: Block
+    exit_code: int
+    stdout: Subject
+    stderr: Subject
+    questions: tuple[Question, ...] = ()  # of the block's step
+    transitions: tuple[Transition, ...] = ()
+    sources: Mapping[str, Block] = field(factory=dict)  # all code that the shell has read
+    watched: bool = True  # False when the block switched the watcher off
+    later_code: str = ""
+
+    @property
+    def output(self) -> Subject:
+        out, err = self.stdout, self.stderr
+        return Subject("output", out.parts + err.parts, out.size + err.size, cut=out.cut or err.cut)

@@ -1,0 +1,112 @@
+"""A scenario as read from its file. Every `line` counts from 1 in that file."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from attrs import field, frozen
+
+BlockKind = Literal["bash", "python", "javascript", "skill"]
+StepType = Literal["bash", "python", "javascript", "skill", "prose"]
+
+DOUBT_KINDS = ("hidden-failure", "reported-failure", "nothing-tested", "stale-report", "cannot-fail")
+
+
+@frozen
+class Operand:
+    text: str
+    # string: "JSON", already decoded; raw: `backticks`; word: anything bare that is no number.
+    form: Literal["number", "string", "raw", "word"] = "raw"
+
+
+@frozen
+class Check:
+    """An expectation that code can decide."""
+
+    line: int
+    text: str
+    subject: str  # exit_code, stdout, stderr, output or file:PATH
+    operator: str  # upper case
+    operands: tuple[Operand, ...] = ()
+    criteria: tuple[str, ...] = ()
+
+
+@frozen
+class Question:
+    """An expectation that only a reviewer can decide."""
+
+    line: int
+    text: str
+    criteria: tuple[str, ...] = ()
+
+
+@frozen
+class Block:
+    kind: BlockKind
+    code: str
+    line: int  # of the first line of code
+    checks: tuple[Check, ...] = ()
+
+
+@frozen
+class Step:
+    number: int  # from 1, in file order; 0 for Setup and Cleanup
+    name: str
+    line: int
+    text: str = ""  # the step's Markdown, for whoever has to carry it out
+    blocks: tuple[Block, ...] = ()
+    checks: tuple[Check, ...] = ()  # only in a prose step, which has no block to hold them
+    questions: tuple[Question, ...] = ()
+    allow: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()  # named in the heading's parenthesis
+
+    @property
+    def type(self) -> StepType:
+        kinds = [block.kind for block in self.blocks]
+        if "skill" in kinds:
+            return "skill"
+        return kinds[0] if kinds else "prose"
+
+    @property
+    def all_checks(self) -> tuple[Check, ...]:
+        return (*self.checks, *(check for block in self.blocks for check in block.checks))
+
+
+@frozen
+class Criterion:
+    id: str
+    text: str
+    line: int
+
+
+@frozen
+class Problem:
+    severity: Literal["error", "warning"]
+    line: int
+    message: str
+
+
+@frozen
+class Scenario:
+    name: str
+    path: str
+    text: str  # with plain line ends and no BOM, so that its hash is the same on every system
+    steps: tuple[Step, ...]
+    setup: Step | None = None
+    cleanup: Step | None = None
+    criteria: tuple[Criterion, ...] = ()
+    description: str = ""
+    version: str = "1.0"
+    tags: tuple[str, ...] = ()
+    required_tools: tuple[str, ...] = ()
+    optional_tools: tuple[str, ...] = ()
+    required_env: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(factory=dict)
+    timeout: float = 120
+    manual: bool = False
+    frontmatter: Mapping[str, Any] = field(factory=dict)
+    warnings: tuple[Problem, ...] = ()  # parts of the file that will not run
+
+    @property
+    def sections(self) -> tuple[Step, ...]:
+        """Setup, the steps and Cleanup, in the order that they run."""
+        return tuple(step for step in (self.setup, *self.steps, self.cleanup) if step)

@@ -1,0 +1,29 @@
+"""Small text rules that every layer shares."""
+
+import re
+
+# Every cut is marked with this, so that a secret that was cut in two is still found and masked.
+ELLIPSIS = "…"
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most about `limit` characters: the start and the end."""
+    if len(text) <= limit:
+        return text
+    return text[: limit // 2] + ELLIPSIS + text[-(limit // 2) :]
+
+
+def one_line(text: str, limit: int = 120) -> str:
+    first, _, rest = text.strip().partition("\n")
+    return first[:limit] + ELLIPSIS if rest or len(first) > limit else first
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

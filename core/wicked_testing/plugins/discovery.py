@@ -1,0 +1,47 @@
+"""Finds plugins by name and imports only those that are asked for."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
+from typing import Any
+
+from stevedore.named import NamedExtensionManager
+
+OUR_PACKAGE = "wicked-testing"
+
+
+@cache
+def _installed() -> EntryPoints:
+    # One scan a process. stevedore's own disk cache goes stale and forgets the providing package.
+    found: Any = entry_points()
+    return found if isinstance(found, EntryPoints) else EntryPoints(e for group in found.values() for e in group)
+
+
+def package_of(entry: EntryPoint) -> str:
+    return entry.dist.name if entry.dist else "unknown"
+
+
+@cache
+def claims(group: str) -> dict[str, list[EntryPoint]]:
+    """Each name's entry points. The first holds the name, and ours always comes first."""
+    named: dict[str, list[EntryPoint]] = {}
+    for entry in _installed():
+        if entry.group == f"wicked_testing.{group}":
+            named.setdefault(entry.name.lower(), []).append(entry)
+    for rivals in named.values():
+        if len(rivals) > 1:
+            rivals.sort(key=lambda entry: (package_of(entry) != OUR_PACKAGE, package_of(entry)))
+    return named
+
+
+def load(entry: EntryPoint) -> object:
+    """Import one plugin. Whatever its import raises is passed on."""
+
+    class OneEntry(NamedExtensionManager[Any]):
+        def list_entry_points(self) -> list[EntryPoint]:
+            return [entry]
+
+    def pass_on(_manager: object, _entry: object, error: BaseException) -> None:
+        raise error
+
+    plugin = OneEntry(entry.group, [entry.name], on_load_failure_callback=pass_on)[entry.name].plugin
+    return plugin() if isinstance(plugin, type) else plugin

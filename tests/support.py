@@ -1,0 +1,90 @@
+"""Drives the installed command as a user would."""
+
+import json
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+def steps(*bodies, frontmatter="", setup="", cleanup=""):
+    """A scenario's text. Each body is a command, or (command, the Markdown under it)."""
+    text = f"---\n{frontmatter}\n---\n\n" if frontmatter else ""
+    if setup:
+        text += f"## Setup\n\n```bash\n{setup}\n```\n\n"
+    text += "## Steps\n\n"
+    for number, body in enumerate(bodies, 1):
+        code, below = (body, "") if isinstance(body, str) else body
+        text += f"### Step {number}: check\n\n```bash\n{code}\n```\n\n{below}\n\n"
+    if cleanup:
+        text += f"## Cleanup\n\n```bash\n{cleanup}\n```\n"
+    return text
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@dataclass
+class Project:
+    root: Path
+    env: dict
+
+    @property
+    def store(self):
+        return self.root / ".wicked-testing"
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def read(self, name):
+        return (self.root / name).read_text()
+
+    def call(self, *command, stdin="", cwd="."):
+        return subprocess.run(
+            command, cwd=self.root / cwd, env=self.env, input=stdin, capture_output=True, text=True, timeout=180
+        )
+
+    def cli(self, *arguments, **options):
+        done = self.call("wicked-testing", *arguments, **options)
+        assert "ERR_INTERNAL" not in done.stdout + done.stderr, done.stdout + done.stderr
+        return done
+
+    def json(self, command, *arguments, exit_code=None, **options):
+        done = self.cli(command, "--json", *arguments, **options)
+        assert exit_code in (None, done.returncode), done.stdout + done.stderr
+        return json.loads(done.stdout)
+
+    def start(self, *arguments):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(["wicked-testing", *arguments], cwd=self.root, env=self.env, text=True, **pipes)
+
+    def run(self, text, *flags, name="case"):
+        """Run one scenario's text and return its run."""
+        self.write(f"scenarios/{name}.md", text)
+        result = self.json("run", "--init", f"scenarios/{name}.md", *flags)
+        assert result["ok"], result
+        (run,) = result["runs"]
+        return run
+
+    def git(self, *arguments):
+        done = self.call("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
