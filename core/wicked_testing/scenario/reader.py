@@ -1,0 +1,96 @@
+"""Reads a scenario file. Whatever looks like a step or a check is read, warned about or refused."""
+
+import io
+from pathlib import Path, PurePath
+
+from wicked_testing.errors import WickedError
+from wicked_testing.model.checks import OperandValidator
+from wicked_testing.model.scenario import Scenario, Step
+from wicked_testing.scenario.criteria import listed_criteria, with_ids
+from wicked_testing.scenario.expectations import gather
+from wicked_testing.scenario.faults import Fault, MalformedScenario, NotAScenario, PastLimit
+from wicked_testing.scenario.frontmatter import declared_criteria, settings, split_frontmatter
+from wicked_testing.scenario.markdown import read_nodes
+from wicked_testing.scenario.sections import Section, read_sections
+from wicked_testing.scenario.steps import StepReader
+
+__all__ = ["MAX_BYTES", "MalformedScenario", "NotAScenario", "parse_scenario", "read_scenario"]
+
+MAX_BYTES = 5 * 1024 * 1024
+
+_STEP_HINT = "Add a heading such as `## Step 1: title` with a bash fence under it."
+_UTF8_HINT = "Open it in an editor and save as UTF-8."
+
+
+def read_scenario(path: Path, validate: OperandValidator, shown_as: str | None = None) -> Scenario:
+    shown = shown_as or str(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        reason = f"the file cannot be read: {error.strerror}"
+        raise MalformedScenario(shown, 1, reason, "Check its path and permissions.") from None
+    if len(data) > MAX_BYTES:
+        raise _too_large(shown)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline=None).read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise MalformedScenario(shown, line, "the file is not UTF-8 text; save as UTF-8", _UTF8_HINT) from None
+    return parse_scenario(text, shown, validate)
+
+
+def parse_scenario(text: str, path: str, validate: OperandValidator) -> Scenario:
+    if len(text) > MAX_BYTES:
+        raise _too_large(path)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise MalformedScenario(path, line, "the file holds NUL bytes; save as UTF-8", _UTF8_HINT)
+    try:
+        return _parse(text, path, validate)
+    except PastLimit as fault:
+        raise WickedError("ERR_LIMIT", f"{path}:{fault.line}: {fault.reason}", fault.hint) from None
+    except Fault as fault:
+        raise MalformedScenario(path, fault.line, fault.reason, fault.hint) from None
+
+
+def _too_large(path: str) -> WickedError:
+    hint = "Split the scenario, or move its data to files of their own."
+    return WickedError("ERR_LIMIT", f"{path}: a scenario file may hold 5 MB at most", hint)
+
+
+def _parse(text: str, path: str, validate: OperandValidator) -> Scenario:
+    lines = text.split("\n")
+    fields, skip = split_frontmatter(lines)
+    given = settings(fields or {})
+    given.setdefault("name", PurePath(path).stem)
+    sections = read_sections(gather(read_nodes(lines, skip)), skip + 1, len(lines))
+    steps = _of_kind(sections, "step")
+    if not steps and fields is None:
+        raise NotAScenario(path, 1, "this is not a scenario: it has no frontmatter and no steps", _STEP_HINT)
+    if not steps:
+        raise MalformedScenario(path, 1, "the scenario has no steps", _STEP_HINT)
+    listed = [criterion for section in _of_kind(sections, "criteria") for criterion in listed_criteria(section)]
+    criteria = with_ids(declared_criteria(fields or {}) + listed)
+    reader = StepReader(lines, criteria, validate)
+    for section in _of_kind(sections, "other", "criteria"):
+        reader.pass_over(section)
+    return Scenario(
+        path=path,
+        text=text,
+        setup=_joined(reader, _of_kind(sections, "setup")),
+        steps=tuple(reader.step(number, [section]) for number, section in enumerate(steps, 1)),
+        cleanup=_joined(reader, _of_kind(sections, "cleanup")),
+        criteria=criteria,
+        warnings=tuple(sorted(reader.warnings, key=lambda problem: problem.line)),
+        **given,
+    )
+
+
+def _of_kind(sections: list[Section], *kinds: str) -> list[Section]:
+    return [section for section in sections if section.kind in kinds]
+
+
+def _joined(reader: StepReader, sections: list[Section]) -> Step | None:
+    return reader.step(0, sections) if any(section.parts for section in sections) else None
