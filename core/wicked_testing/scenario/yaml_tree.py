@@ -12,6 +12,7 @@ MAX_DEPTH = 50
 MAX_VALUES = 100_000
 MAX_CHARACTERS = 10_000_000
 
+_TOO_DEEP = f"the frontmatter nests deeper than {MAX_DEPTH} levels"
 _HINT = "Correct the YAML between the --- lines; quote a value that holds a colon or a bracket."
 _LIMIT_HINT = "Keep the frontmatter small and flat, and move data to a file of its own."
 
@@ -32,6 +33,8 @@ def load(source: str, first_line: int) -> Value | None:
         events = yaml.parse(source, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         return _Builder(events, first_line).document()
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in (error.problem or ""):  # libyaml reads ahead, and can reach its own limit first
+            raise PastLimit(first_line, _TOO_DEEP, _LIMIT_HINT) from None
         # An unclosed bracket or quote is only noticed later; the place to look is where it opened.
         opened = "flow" in (error.context or "") or "scanning" in (error.context or "")
         mark = error.context_mark if opened and error.context_mark else error.problem_mark
@@ -103,7 +106,7 @@ class _Builder:
         self._values += 1
         self._characters += len(text)
         if depth > MAX_DEPTH:
-            raise PastLimit(line, f"the frontmatter nests deeper than {MAX_DEPTH} levels", _LIMIT_HINT)
+            raise PastLimit(line, _TOO_DEEP, _LIMIT_HINT)
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             limit = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
             raise PastLimit(line, f"the frontmatter, with its aliases expanded, is past {limit}", _LIMIT_HINT)
