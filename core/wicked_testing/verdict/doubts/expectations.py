@@ -8,9 +8,10 @@ _POSITIVE = ("CONTAINS", "SHOWS", "MATCHES", "EQUALS", "HAS_LINES")
 
 # Patterns stay as text: `re` compiles them on first use, and most steps never need them.
 _COUNTED = r"(?:fail(?:s|ed|ing|ures?)?|errors?|errored|exceptions?|invalid|missing|denied|rejected|refused|unknown)"
+_NOTHING = r"(?:0(?![\w.])|none\b|null\b|false\b|\[\]|\"\"|\{\})"
 _NO_FAILURE = (
-    rf"(?<![\w.])(?:0|no|zero|without|never)(?: +(?:tests?|checks?|such|new|any))?(?<!such) +{_COUNTED}\b"
-    rf"|{_COUNTED}(?:[ _]?count)?[\"']?(?:\s{{0,9}}[:=]\s{{0,9}}| +)(?:0(?![\w.])|none\b|null\b|false\b|\[\]|\"\"|\{{\}})"
+    rf"(?<![\w.])(?:0|no|zero|without|never)(?: +(?:tests?|checks?|new|any))? +{_COUNTED}\b(?![:=] *[1-9])"
+    rf"|{_COUNTED}(?:[ _]?count)?[\"']? *[:=] *{_NOTHING}|(?<![1-9] )\b{_COUNTED} +{_NOTHING}"
     r"|\b(?:error|failure|exception)[- ](?:handl\w+|free)|\bxfail\w*|\bfail(?:over|-?safe)|\b(?:did not|didn't) fail"
 )
 _FAILURE = (

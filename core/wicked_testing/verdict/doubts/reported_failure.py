@@ -1,0 +1,114 @@
+"""The doubt for a block that exits 0 while its output tells of a failure."""
+
+import re
+from collections.abc import Sequence
+
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.result import Doubt
+from wicked_testing.model.scenario import Block, Check
+from wicked_testing.model.text import one_line
+from wicked_testing.verdict.doubts import output_origin
+from wicked_testing.verdict.doubts.expectations import expected_text, expects_failure, reads_as_failure
+from wicked_testing.verdict.doubts.runner_summaries import read
+from wicked_testing.verdict.doubts.tally import Failure, Summary, Tally
+
+KIND = "reported-failure"
+
+_MOST_TELLING = ("summary", "crash", "line", "test", "stack")
+_OF_A_RUN = ("test", "stack")  # what a failing run prints on the way to its summary
+
+
+def find(observation: Observation) -> list[Doubt]:
+    if observation.exit_code != 0:
+        return []
+    block, tally = observation.block, read(observation.output)
+    if not tally.failures:
+        return []
+    failures = _unexpected(_standing(tally, block), tally, block.checks)
+    if not failures:
+        return []
+    failure = min(failures, key=lambda each: _MOST_TELLING.index(each.kind))
+    if output_origin.only_displays(block, " ".join(each.line for each in failures)):
+        return []
+    nth = sum(summary.runner == failure.runner for summary in tally.summaries[: failure.summary])
+    offset = output_origin.likeliest(block, failure.runner, failure.line, nth)
+    finding = f"printed `{one_line(failure.line, 200)}`, yet the block exited 0"
+    remedy = "Fix the failure and let it reach the exit code, expect it in a check"
+    return [output_origin.doubt(KIND, block, offset, finding, remedy)]
+
+
+def _standing(tally: Tally, block: Block) -> list[Failure]:
+    """The failures that no later success explains."""
+    summaries = tally.summaries
+    retried = _retried(summaries, block)
+    all_passed = bool(summaries) and all(not each.failed or index in retried for index, each in enumerate(summaries))
+    return [
+        failure
+        for failure in tally.failures
+        if not (failure.summary in retried and failure.kind in ("summary", *_OF_A_RUN))
+        # Passing tests of error handling print the errors that they provoke.
+        and not (failure.kind == "stack" and all_passed)
+    ]
+
+
+def _retried(summaries: Sequence[Summary], block: Block) -> set[int]:
+    """The failed runs that the block ran again until they passed."""
+    code = "\n".join(command for _, command in output_origin.commands(block))
+    only_failed = re.search(r"--(?:lf|last-failed|onlyFailures|only-failures)\b", code)
+    again = r"(?m)^[ \t]*(\S.{0,200}?) *\|\| *\1 *(?:$|\|\|)|^[ \t]*until\b|(?:&&|\bthen)\s+break\b|^[ \t]*retry\b"
+    if not only_failed and not re.search(again, block.code):
+        return set()
+    retried: set[int] = set()
+    passed: Summary | None = None
+    for index, summary in reversed(list(enumerate(summaries))):
+        if not summary.failed:
+            passed = summary
+        elif passed and (passed.runner, passed.unit) == (summary.runner, summary.unit):
+            enough = only_failed and (passed.ran or 0) >= summary.failed
+            if enough or passed.ran == summary.ran != 0:
+                retried.add(index)
+    return retried
+
+
+def _unexpected(failures: list[Failure], tally: Tally, checks: Sequence[Check]) -> list[Failure]:
+    wanting = [check for check in checks if expects_failure(check)]
+    expected = {failure for failure in failures if any(_expects(check, failure) for check in wanting)}
+    # One failing test is told several times over, and a check need quote only one telling.
+    totals = any(failure.kind == "summary" for failure in expected)
+    tests = sum(failure.kind == "test" for failure in expected)
+    quoted = {failure.summary for failure in expected if failure.kind in _OF_A_RUN}
+    runs = {
+        index
+        for index, summary in enumerate(tally.summaries)
+        if index in quoted and 0 < summary.failed <= max(tests, 1)
+    }
+    return [
+        failure
+        for failure in failures
+        if failure not in expected
+        and not (failure.kind in _OF_A_RUN and (totals or runs))
+        and not (failure.kind == "summary" and failure.summary in runs)
+    ]
+
+
+def _expects(check: Check, failure: Failure) -> bool:
+    text = expected_text(check)
+    if check.operator == "MATCHES" and _matches(check.operands[0].text, failure.text):
+        return True
+    said = " ".join(failure.text.split())
+    for line in filter(reads_as_failure, text.split("\n")):
+        wanted = " ".join(line.split())
+        if re.search(rf"(?<!\d){re.escape(wanted)}", said):
+            return True
+    if failure.kind in ("summary", "test"):
+        return bool(re.fullmatch(r"(?i)\W*(?:tests? )?fail(?:ed|ing|ures?)?\W*", text))
+    return False
+
+
+def _matches(pattern: str, text: str) -> bool:
+    import regex
+
+    try:
+        return bool(regex.search(pattern, text, regex.MULTILINE, timeout=1))
+    except (regex.error, TimeoutError):
+        return False

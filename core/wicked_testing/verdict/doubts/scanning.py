@@ -1,0 +1,56 @@
+"""One pass over output of any size, looking for many kinds of line at once."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import repeat
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+CONTEXT = 1 << 15  # how far a rule may look to either side of its match
+STRIDE = 1 << 19
+
+
+class Rule(NamedTuple, Generic[T]):
+    # The pattern is compiled and tried only where one of the words is, which keeps ordinary output cheap.
+    words: tuple[str, ...]
+    pattern: str  # matched from the start of a line
+    read: Callable[[T, re.Match[str]], None]
+
+
+def scan(chunks: Iterable[str], rules: Sequence[Rule[T]], state: T) -> None:
+    """Call each rule's `read` for its matches, in the order of the text."""
+    words = {word for rule in rules for word in rule.words}
+    for text, start, stop in _windows(chunks):
+        # Looking for one character is many times faster than looking for a word.
+        present = {word for word in words if word[0] in text and word[-1] in text and word in text}
+        searches = [
+            # A leading newline, unlike ^, lets the engine skip from line to line.
+            zip(re.compile(f"\n(?:{rule.pattern})", re.MULTILINE).finditer(text, start), repeat(rule))
+            for rule in rules
+            if not present.isdisjoint(rule.words)
+        ]
+        for match, rule in merge(*searches, key=lambda hit: hit[0].start()):
+            if match.start() >= stop:
+                break
+            rule.read(state, match)
+
+
+def before(match: re.Match[str], length: int) -> str:
+    return match.string[max(0, match.start() - length) : match.start()]
+
+
+def _windows(chunks: Iterable[str]) -> Iterator[tuple[str, int, int]]:
+    held, length, start = ["\n"], 1, 0
+    size = STRIDE + 2 * CONTEXT
+    for chunk in chunks:
+        held.append(chunk.replace("\r", "\n"))  # A progress line is overwritten by what follows it.
+        length += len(chunk)
+        if length > size:
+            text, offset = "".join(held), 0
+            while len(text) - offset > size:
+                yield text[offset : offset + size], start, size - CONTEXT
+                start, offset = CONTEXT, offset + STRIDE
+            held, length = [text[offset:]], len(text) - offset
+    yield "".join(held) + "\n", start, length
