@@ -36,6 +36,7 @@ FAILING = [
     "      Tests  1 failed | 1 passed | 1 skipped (3)",
     "  1 passing (4ms)\n  1 pending\n  1 failing",
     "Running 3 tests using 1 worker\n  1 failed\n    a.spec.js:1:62 › bad\n  1 passed (2.8s)",
+    "  1 failed\n    a.spec.js:1:62 › bad\n  1 skipped\n  1 passed (2.8s)",
     "--- FAIL: TestAdd (0.00s)",
     "FAIL\texample.com/a [build failed]",
     cargo_totals(failed=1),

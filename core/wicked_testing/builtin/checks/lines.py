@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
 from wicked_testing.builtin.checks.operands import quoted, text_problem
@@ -51,7 +51,7 @@ class _Places:
         distinct, count = set(wanted), 0
         streaks: dict[str, int] = {}  # how many batches in a row had each line
         for batch in _batches(stream, max(map(len, wanted))):
-            present = distinct.intersection(batch)
+            present = distinct.intersection(_squeezed(set(batch)))
             # Lines that came in enough batches in a row already stand in every possible order.
             if all(streaks.get(line, 0) >= len(wanted) for line in present):
                 continue
@@ -60,7 +60,7 @@ class _Places:
                 return
             streaks = {line: streaks.get(line, 0) + 1 for line in present}
             self.places.update({line: array("I") for line in present if line not in self.places})
-            for line in filter(present.__contains__, batch):
+            for line in filter(present.__contains__, _squeezed(batch)):
                 count += 1
                 self.places[line].append(count)
 
@@ -70,13 +70,16 @@ class _Places:
         return places[index] if index < len(places) else None
 
 
+def _squeezed(lines: Iterable[str]) -> Iterator[str]:
+    return map(" ".join, map(str.split, lines))
+
+
 def _batches(stream: Subject, longest: int) -> Iterator[list[str]]:
-    """The lines, with each run of white space as one space."""
     rest = ""
     for chunk in stream.chunks():
         for offset in range(0, len(chunk), _BATCH):
             whole, _, rest = (rest + chunk[offset : offset + _BATCH]).rpartition("\n")
-            yield list(map(" ".join, map(str.split, filter(None, whole.strip().split("\n")))))
+            yield whole.strip().split("\n")
             rest = " ".join(rest.split()) + (" " if rest[-1:].isspace() else "")
             if len(rest) > longest + 1:
                 rest = "x" * (longest + 1)  # Only that it is too long to match still matters.

@@ -127,6 +127,9 @@ def _playwright_start(tally: Tally, match: Match) -> None:
 
 
 def _playwright_count(tally: Tally, match: Match) -> None:
+    # Output trimmed to its end has no first line, but a list of tests under the count is as good a sign.
+    if re.match(r"\n    \S.* › ", match.string[match.end() : match.end() + 500]):
+        tally.opened.setdefault("playwright", "")
     if "playwright" in tally.opened:
         tally.opened["playwright"] = f"{tally.opened['playwright'][:200]} {match[0].strip()}"
         tally.pending[f"playwright {match['word']}"] += int(match["count"])
