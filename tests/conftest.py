@@ -32,6 +32,15 @@ def scratch_path(tmp_path_factory):
 @pytest.fixture
 def project(tmp_path, scratch_path):
     """An empty folder to run the command in, with a scratch HOME and PATH."""
+    return _project_in(tmp_path, scratch_path)
+
+
+@pytest.fixture(scope="module")
+def module_project(tmp_path_factory, scratch_path):
+    return _project_in(tmp_path_factory.mktemp("module"), scratch_path)
+
+
+def _project_in(tmp_path, scratch_path):
     for name in ("project", "home", "tmp"):
         (tmp_path / name).mkdir()
     env = {"PATH": scratch_path, "HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path / "tmp"), "LANG": "C.UTF-8"}

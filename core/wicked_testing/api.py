@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
+    from wicked_testing.model.index import SCHEMA_VERSION as SCHEMA_VERSION
     from wicked_testing.model.index import Index as Index
     from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
     from wicked_testing.model.index import IndexEntry as IndexEntry
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "errors": ["WickedError"],
     "model.checks": ["CheckContext", "OperandValidator", "Outcome"],
-    "model.index": ["Index", "IndexDamagedError", "IndexEntry", "Record"],
+    "model.index": ["SCHEMA_VERSION", "Index", "IndexDamagedError", "IndexEntry", "Record"],
     "model.result": ["RunResult", "StepResult"],
     "model.scenario": ["Operand"],
     "model.subject": ["Subject"],

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple, Protocol
 
 Record = dict[str, Any]
 
+SCHEMA_VERSION = 4
+
 
 class IndexEntry(NamedTuple):
     """One JSON file of the ledger."""
@@ -21,6 +23,10 @@ class IndexDamagedError(Exception):
 
 class Index(Protocol):
     """A disposable copy of the JSON records that can answer questions."""
+
+    @property
+    def schema_version(self) -> int:
+        """Above SCHEMA_VERSION when a later release wrote the index. The ledger then refuses to write."""
 
     def stamps(self) -> Mapping[str, str]:
         """For each table, the stamp of the last `put`."""

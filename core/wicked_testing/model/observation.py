@@ -13,7 +13,7 @@ class Position:
     """A command that bash was about to run."""
 
     source: str  # a key of Observation.sources
-    line: int
+    line: int  # in the scenario file; 0 where a shell or subshell ends
     subshell: int
     callers: tuple[int, ...]  # the line of each function call that led here, innermost first
     command: str
@@ -21,12 +21,13 @@ class Position:
 
 @frozen
 class Transition:
-    """bash went from one command to the next while a status was not zero."""
+    """bash went from one command to the next while a status was not zero, or on to a `break`."""
 
     before: Position
     after: Position
     status: int
     pipe_statuses: tuple[int, ...]
+    ended: Position | None = None  # the last command of a subshell that has just ended with this status
 
 
 @frozen

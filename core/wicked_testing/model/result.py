@@ -58,6 +58,11 @@ class StepResult:
     blocks: tuple[BlockResult, ...] = ()
     tests: int | None = None  # how many tests a test runner said that it ran
 
+    @property
+    def label(self) -> str:
+        """The stem of the step's files: step-1, setup or cleanup."""
+        return f"step-{self.number}" if self.number else self.name.lower()
+
 
 @frozen
 class OpenQuestion:

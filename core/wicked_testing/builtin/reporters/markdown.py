@@ -1,0 +1,75 @@
+"""Markdown: what a pipe, an agent or a pull request gets."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from wicked_testing.api import RunResult, StepResult, hookimpl, printable
+
+_STATUS_WORDS = {"PASS": "passed", "FAIL": "failed", "SKIPPED": "skipped"}
+_CODE_OR_MARKUP = re.compile(r"(?<!`)(`+)(?!`).{1,400}?(?<!`)\1(?!`)|[\\`<\[*&~]|(?<!\w)_")
+
+
+@hookimpl
+def wicked_report(runs: Sequence[RunResult]) -> str:
+    parts = ["\n".join(_run(run)) for run in runs]
+    if len(runs) > 1:
+        counts = Counter(run.verdict for run in runs)
+        listed = [f"- {run.verdict}: {_text(run.scenario)}" for run in runs if run.verdict != "PASS"]
+        totals = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+        parts.append("\n".join(["## Summary", "", f"**Scenarios**: {totals}", *([""] if listed else []), *listed]))
+    return printable("\n\n".join(parts)) + "\n"
+
+
+def _run(run: RunResult) -> Iterator[str]:
+    counts = Counter(step.status for step in run.steps)
+    tally = [f"{counts.pop(status, 0)} {word}" for status, word in _STATUS_WORDS.items()]  # type: ignore[call-overload]
+    tally += [f"{count} {status.lower()}" for status, count in counts.items()]
+    yield f"## Results: {_text(run.scenario)}\n"
+    yield f"**Status**: {run.verdict}\n**Duration**: {_seconds(run.duration_ms)}\n**Steps**: {', '.join(tally)}\n"
+    yield "| Step | Type | Status | Duration | Details |\n|------|------|--------|----------|---------|"
+    shown = [step for step in run.sections if step.number or step.status != "PASS"]
+    for step in shown:
+        details = ", ".join(dict.fromkeys(d.kind for d in step.doubts)) if step.status == "INCONCLUSIVE" else ""
+        cells = (_text(step.name), step.type, step.status, _seconds(step.duration_ms), _text(details or step.details))
+        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    for step in shown:
+        yield from _problems(run, step)
+    if run.verdict != "PASS" and not any(step.details and step.details in run.reason for step in shown):
+        yield f"\n**Reason**: {_text(run.reason)}"
+    if run.unreviewed:
+        yield f"\n**Unreviewed**: {run.unreviewed} (code cannot decide these, and no reviewer has)\n"
+        yield from (f"- {_place(run, question.line)}: {_text(question.text)}" for question in run.questions)
+    yield from (f"\n**Note**: {_text(note)}" for note in run.notes)
+    yield f"\n**Evidence**: {run.evidence_path}"
+
+
+def _problems(run: RunResult, step: StepResult) -> Iterator[str]:
+    for check in step.checks:
+        if check.status != "PASS":
+            yield f"\n### {check.status} at {_place(run, check.line)} ({_text(step.name)})\n"
+            yield _labelled("Expected", check.expected)
+            yield _labelled("Found", check.found)
+    for doubt in step.doubts:
+        yield f"\n### Doubt at {_place(run, doubt.line or step.line)} ({_text(step.name)})\n"
+        yield f"{doubt.kind}: {_text(doubt.detail)}"
+
+
+def _labelled(label: str, text: str) -> str:
+    if "\n" not in text:
+        return f"**{label}**: {_text(text)}"
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"**{label}**:\n{fence}text\n{text}\n{fence}"
+
+
+def _place(run: RunResult, line: int) -> str:
+    return _text(f"{run.scenario_path}:{line}" if run.scenario_path else run.scenario)
+
+
+def _text(text: str) -> str:
+    """On one line and with no markup but code spans, which show their content as it is."""
+    return _CODE_OR_MARKUP.sub(lambda found: found[0] if found[1] else f"\\{found[0]}", re.sub(r"\s*\n\s*", " ", text))
+
+
+def _seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:.2f}s"

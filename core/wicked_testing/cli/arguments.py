@@ -1,0 +1,39 @@
+"""argparse, made to raise our errors instead of printing and exiting."""
+
+import argparse
+from collections.abc import Sequence
+from typing import NoReturn
+
+from wicked_testing.errors import WickedError
+
+Options = argparse.Namespace
+
+
+class HelpWanted(Exception):
+    pass
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str) -> None:
+        super().__init__(f"wicked-testing {command}", description=description, allow_abbrev=False, add_help=False)
+        self.add_argument("-h", "--help", action="store_true", help="show this, and do nothing")
+        self.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def parse(self, words: Sequence[str]) -> Options:
+        split = words.index("--") if "--" in words else len(words)
+        if {"-h", "--help"} & set(words[:split]):
+            raise HelpWanted
+        return self.parse_args(words) if split < len(words) else self.parse_intermixed_args(words)
+
+    def error(self, message: str) -> NoReturn:
+        raise WickedError("ERR_USAGE", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+
+
+def usage_error(message: str, command: str) -> WickedError:
+    return WickedError("ERR_USAGE", message, f"See `wicked-testing {command} --help`.")
+
+
+def text(typed: str) -> str:
+    if not typed.strip():
+        raise argparse.ArgumentTypeError("it cannot be empty")
+    return typed.strip()

@@ -1,0 +1,50 @@
+"""Which scenarios a command's paths and flags mean."""
+
+from wicked_testing.cli.arguments import Options, Parser, text
+from wicked_testing.cli.output import note
+from wicked_testing.errors import WickedError
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.plugins.operators import Operators
+from wicked_testing.scenario.selection import Selection, select
+
+
+def add_selection_flags(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders; default: scenarios/")
+    parser.add_argument("--tag", action="append", type=text, default=[], help="only those with this tag; repeatable")
+    parser.add_argument("-k", dest="text", type=text, help="only those with TEXT in their name or path")
+    parser.add_argument("--failed", action="store_true", help="only those whose last run was not a PASS")
+    parser.add_argument("--init", action="store_true", help="set the project up here if there is none")
+
+
+def choose(ledger: Ledger, options: Options) -> Selection:
+    paths, failed = options.paths, _failed(ledger) if options.failed else set()
+    if options.failed and not paths:
+        paths = sorted(str(ledger.root / path) for path in failed if (ledger.root / path).is_file())
+    selection = Selection()
+    if paths or not options.failed:
+        selection = select(paths, ledger.root, Operators(ledger.registry).problem)
+    for message in selection.notes:
+        note(message)
+    found = len(selection.scenarios)
+    selection.narrow(options.tag, options.text)
+    if options.failed:
+        selection.scenarios = [scenario for scenario in selection.scenarios if scenario.path in failed]
+    if not selection.scenarios and not selection.malformed:
+        if options.failed:
+            why, hint = "No selected scenario failed its last run.", "Leave out --failed to run them all."
+        elif found:
+            why, hint = f"None of the {found} scenarios matches the filters.", "Check --tag and -k."
+        else:
+            why, hint = "No scenario was found.", "Write one in scenarios/, or name a Markdown file or folder."
+        raise WickedError("ERR_NO_SCENARIOS", why, hint)
+    return selection
+
+
+def malformed_error(selection: Selection) -> WickedError | None:
+    errors = list(selection.malformed.values())
+    return WickedError(errors[0].code, "\n".join(e.message for e in errors), errors[0].hint) if errors else None
+
+
+def _failed(ledger: Ledger) -> set[str]:
+    latest = {row["source_path"]: row for row in ledger.query("latest_runs", {"project": ledger.config["project"]})}
+    return {path for path, row in latest.items() if path and row["status"] != "passed"}

@@ -1,0 +1,67 @@
+"""The command table and the one error boundary."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from wicked_testing.cli.output import Reply, emit, emit_error
+from wicked_testing.errors import WickedError
+
+# Only the chosen command's module is imported.
+COMMANDS = {
+    "setup": "make this folder a project",
+    "lint": "find mistakes in scenarios, running nothing",
+    "run": "run scenarios and seal the evidence",
+    "show": "one run's steps, checks and evidence",
+    "verify": "check that evidence is as it was sealed",
+    "insight": "ask about the history",
+    "version": "print the version",
+    "help": "list the commands, or explain one",
+}
+_ALIASES = {"--version": "version", "-v": "version", "--help": "help", "-h": "help"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    as_json = "--json" in words[: words.index("--") if "--" in words else None]
+    try:
+        return emit(_dispatch(words), as_json)
+    except WickedError as error:
+        return emit_error(error, as_json)
+    except KeyboardInterrupt:
+        emit_error(WickedError("ERR_INTERRUPTED", "Interrupted.", "Run the command again."), as_json)
+        return 130
+    except OSError as error:
+        return emit_error(WickedError("ERR_IO", f"{error}.", "Check the path, its permissions and the disk."), as_json)
+    except Exception as error:
+        if os.environ.get("WICKED_TESTING_DEBUG"):
+            raise
+        hint = "This is a bug. Set WICKED_TESTING_DEBUG=1 for the traceback, and report it."
+        return emit_error(WickedError("ERR_INTERNAL", f"{type(error).__name__}: {error}", hint), as_json)
+
+
+def _dispatch(words: list[str]) -> Reply:
+    from wicked_testing.cli.arguments import HelpWanted, Parser
+
+    while words[:1] == ["--json"]:
+        words = words[1:]
+    name, *rest = words or ["help"]
+    name = _ALIASES.get(name, name)
+    if name == "help" and (topic := next((word for word in rest if not word.startswith("-")), None)):
+        name, rest = topic, ["--help"]
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        close = get_close_matches(name, COMMANDS, n=1)
+        hint = f"Did you mean `{close[0]}`?" if close else "`wicked-testing help` lists the commands."
+        raise WickedError("ERR_USAGE", f"{name} is not a command.", hint)
+    command = import_module(f"wicked_testing.cli.commands.{name.replace('-', '_')}")
+    parser = Parser(name, command.__doc__ or COMMANDS[name])
+    command.configure(parser)
+    try:
+        options = parser.parse(rest)
+    except HelpWanted:
+        return Reply({"command": name, "help": parser.format_help()}, parser.format_help())
+    reply: Reply = command.run(options)
+    return reply

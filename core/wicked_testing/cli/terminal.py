@@ -1,0 +1,87 @@
+"""Live progress and colour, for a person at a terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.status import Status
+from rich.text import Text
+
+from wicked_testing.model.result import RunResult, StepResult
+from wicked_testing.model.text import plural, printable
+from wicked_testing.pipeline.execution import Progress
+
+_LOOKS = {
+    "PASS": ("✓", "green"),
+    "FAIL": ("✗", "red"),
+    "INCONCLUSIVE": ("?", "yellow"),
+    "PARTIAL": ("-", "cyan"),
+    "SKIPPED": ("-", "cyan"),
+    "MANUAL": ("-", "cyan"),
+}
+
+
+class Terminal(Progress):
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+        self._spinner = Status("", console=self._console)
+
+    def stop(self) -> None:
+        self._spinner.stop()
+
+    def scenario_started(self, name: str) -> None:
+        self._say(0, (name, "bold"))
+
+    def step_started(self, name: str) -> None:
+        self._spinner.update(Text(printable(name)))
+        self._spinner.start()
+
+    def step_ended(self, name: str, status: str, duration_ms: int) -> None:
+        self._spinner.stop()
+        mark, colour = _LOOKS[status]
+        word = "" if status == "PASS" else f"  {status}"
+        self._say(2, (f"{mark} ", colour), (name, ""), (word, colour), (f"  {duration_ms / 1000:.2f}s", "dim"))
+
+    def scenario_ended(self, run: RunResult) -> None:
+        for step in run.sections:
+            self._explain(run, step)
+        if run.unreviewed:
+            self._say(2, (f"{plural(run.unreviewed, 'question')} that code cannot decide:", "yellow"))
+            for question in run.questions:
+                self._say(4, (f"{run.scenario_path}:{question.line}  ", "dim"), (question.text, ""))
+        for note in run.notes:
+            self._say(2, (f"note: {note}", "yellow"))
+        explained = any(step.details and step.details in run.reason for step in run.sections)
+        colour = _LOOKS[run.verdict][1]
+        reason = "" if explained else f" {run.reason}"
+        self._say(2, (f" {run.verdict} ", f"bold reverse {colour}"), (reason, ""), (f"  run {run.run_id[:8]}", "dim"))
+        self._console.print()
+
+    def summary(self, runs: Sequence[RunResult]) -> None:
+        if len(runs) > 1:
+            counts = Counter(run.verdict for run in runs).most_common()
+            totals = [(f"  {count} {verdict}", _LOOKS[verdict][1]) for verdict, count in counts]
+            self._say(0, (f"{len(runs)} scenarios:", "bold"), *totals)
+            for run in runs:
+                if run.verdict != "PASS":
+                    self._say(2, (f"{run.verdict} ", _LOOKS[run.verdict][1]), (run.scenario, ""))
+
+    def _explain(self, run: RunResult, step: StepResult) -> None:
+        place = run.scenario_path or run.scenario
+        for check in step.checks:
+            if check.status != "PASS":
+                self._console.print()
+                self._say(2, (f"{place}:{check.line}", f"bold {_LOOKS[check.status][1]}"), (f"  {step.name}", "dim"))
+                self._say(4, ("expected  ", "dim"), (check.expected.replace("\n", "\n" + " " * 10), "green"))
+                self._say(4, ("found     ", "dim"), (check.found.replace("\n", "\n" + " " * 10), "red"))
+        for doubt in step.doubts:
+            self._console.print()
+            self._say(2, (f"{place}:{doubt.line or step.line}", "bold yellow"), (f"  {doubt.kind}", "yellow"))
+            self._say(4, (doubt.detail, ""))
+        if step.status in ("SKIPPED", "MANUAL"):
+            self._say(2, (f"{place}:{step.line}  ", "cyan"), (step.details, ""))
+
+    def _say(self, indent: int, *parts: tuple[str, str]) -> None:
+        text = Text.assemble(*((printable(words), style) for words, style in parts))
+        self._console.print(Padding(text, (0, 0, 0, indent), expand=False))

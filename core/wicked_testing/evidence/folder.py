@@ -1,0 +1,50 @@
+"""Fills a run's folder. Text and captured bytes are masked on their way in; JSON must be masked already."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from wicked_testing.evidence.files import json_bytes, writing
+from wicked_testing.evidence.secrets import Secrets
+from wicked_testing.model.subject import Subject
+
+CUT_NOTICE = b"\n[wicked-testing: the rest was past the size limit and is not kept]\n"
+
+
+class EvidenceFolder:
+    def __init__(self, path: Path, secrets: Secrets) -> None:
+        self.path = path
+        self.secrets = secrets
+        self._claimed: set[str] = set()
+
+    def claim(self, prefix: str, name: str) -> str:
+        """A free path under artifacts/. The prefix also keeps a host's instruction files, like AGENTS.md, inert."""
+        plain = re.sub(r"[^\w.-]+", "_", self.secrets.mask(name), flags=re.ASCII)[-80:]
+        relative, copy = f"artifacts/{prefix}.{plain}", 1
+        while relative.lower() in self._claimed:
+            copy += 1
+            relative = f"artifacts/{prefix}.{copy}.{plain}"
+        self._claimed.add(relative.lower())
+        return relative
+
+    def write_json(self, relative: str, data: object) -> None:
+        self._write(relative, [json_bytes(data)])
+
+    def write_text(self, relative: str, text: str) -> None:
+        self._write(relative, [self.secrets.mask(text).encode(errors="replace")])
+
+    def write_subject(self, relative: str, subject: Subject) -> None:
+        def chunks() -> Iterable[bytes]:
+            for part in subject.parts:
+                yield from self.secrets.mask_stream(part())
+            if subject.cut:
+                yield CUT_NOTICE
+
+        self._write(relative, chunks())
+
+    def _write(self, relative: str, chunks: Iterable[bytes]) -> None:
+        path = self.path / relative
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                file.writelines(chunks)

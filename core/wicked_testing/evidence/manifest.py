@@ -1,0 +1,91 @@
+"""Seals a run's folder: the manifest lists every file's hash, and its own hash goes into the verdict record."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from wicked_testing import __version__
+from wicked_testing.evidence.files import json_bytes, write_atomically
+from wicked_testing.model.clock import timestamp
+from wicked_testing.model.result import RunResult
+
+MANIFEST = "manifest.json"
+MANIFEST_VERSION = "1.1.0"
+
+_KINDS = {
+    "screenshot": (".png", ".jpg", ".jpeg", ".gif", ".webp"),
+    "video": (".mp4", ".webm", ".mov"),
+    "diff": (".diff", ".patch"),
+    "log": (".log", ".stdout.txt", ".stderr.txt"),
+    "trace": (".har", "trace.zip"),
+    "coverage": (".lcov", ".info", "coverage.xml"),
+}
+
+
+def files_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Everything but real folders, by relative path. Links are not followed."""
+    for entry in sorted(os.scandir(folder / prefix), key=lambda entry: entry.name):
+        if entry.is_dir(follow_symlinks=False):
+            yield from files_in(folder, f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name, entry
+
+
+def hash_file(path: str | Path) -> str:
+    digest = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        while chunk := file.read(1 << 16):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def seal(folder: Path, run: RunResult, record: Mapping[str, Any], reviewer: str, environment: Mapping[str, Any]) -> str:
+    """Write the manifest and return its hash."""
+    system = f"{sys.platform} {os.uname().release}"
+    manifest = {
+        "manifest_version": MANIFEST_VERSION,
+        "run_id": run.run_id,
+        "project_id": record["project_id"],
+        "scenario_id": record["scenario_id"],
+        "scenario_name": run.scenario,
+        **({"scenario_path": run.scenario_path} if run.scenario_path else {}),
+        "started_at": run.started_at,
+        "finished_at": run.finished_at,
+        "duration_ms": run.duration_ms,
+        "status": run.status,
+        "verdict": {"value": run.verdict, "reviewer": reviewer, "reason": run.reason, "recorded_at": timestamp()},
+        "environment": {"os": system, "wicked_testing_version": __version__, **environment},
+        "artifacts": list(_artifacts(folder, run.finished_at)),
+        "assertions": list(_assertions(run)),
+    }
+    data = json_bytes(manifest)
+    write_atomically(folder / MANIFEST, data)
+    return hashlib.sha256(data).hexdigest()
+
+
+def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:
+    for relative, entry in files_in(folder):
+        if relative != MANIFEST and entry.is_file(follow_symlinks=False):
+            yield {
+                "name": entry.name,
+                "kind": next((kind for kind, ends in _KINDS.items() if relative.lower().endswith(ends)), "misc"),
+                "path": relative,
+                "bytes": entry.stat().st_size,
+                "sha256": hash_file(entry.path),
+                "captured_at": captured_at,
+            }
+
+
+def _assertions(run: RunResult) -> Iterator[dict[str, Any]]:
+    for step in run.sections:
+        for number, check in enumerate(step.checks, 1):
+            yield {
+                "id": f"{step.label}.{number}",
+                "description": check.text,
+                "passed": check.status == "PASS",
+                "expected": check.expected,
+                "actual": check.found,
+            }

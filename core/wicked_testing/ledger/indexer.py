@@ -1,0 +1,94 @@
+"""Keeps the index true to the JSON, and keeps its failures away from the JSON. The caller holds the lock."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wicked_testing.errors import WickedError
+from wicked_testing.ledger.catch_up import catch_up, is_small, stamp_of
+from wicked_testing.ledger.records import TABLES
+from wicked_testing.model.index import Index, IndexDamagedError, IndexEntry, Record
+from wicked_testing.plugins.registry import Registry
+
+T = TypeVar("T")
+
+
+class IndexUnavailableError(WickedError):
+    pass
+
+
+class Indexer:
+    def __init__(self, folder: Path, store: str, registry: Registry, warn: Callable[[str], None]) -> None:
+        self.store = store
+        self._folder, self._registry, self._warn = folder, registry, warn
+        self._index: Index | None = None
+        self._failure: IndexUnavailableError | None = None
+        self._compared: set[str] = set()
+
+    def close(self) -> None:
+        if self._index:
+            with suppress(Exception):
+                self._index.close()
+        self._index = None
+
+    def schema_version(self) -> int:
+        return self._use(lambda index: index.schema_version)
+
+    def level(self, tables: Iterable[str] = TABLES, every_file: bool = False) -> int:
+        """Catch up, and return how many records the index had wrong."""
+        return self._use(lambda index: self._level(index, tables, every_file))
+
+    def query(self, name: str, params: Mapping[str, Any], tables: Iterable[str] = TABLES) -> list[Record]:
+        def answer(index: Index) -> list[Record]:
+            self._level(index, tables, every_file=False)
+            return index.query(name, params)
+
+        return self._use(answer)
+
+    def put(self, table: str, entry: IndexEntry, before: str, after: str) -> None:
+        """`before` and `after` are the folder's stamps around the write of the entry's file."""
+
+        def add(index: Index) -> None:
+            known = index.stamps().get(table)
+            if known == before:
+                index.put(table, [entry], (), after)
+            else:
+                catch_up(index, self._folder / table, known)
+
+        self._use(add)
+
+    def rebuild(self) -> None:
+        self._use(lambda index: index.reset())
+        self.level()
+
+    def _level(self, index: Index, tables: Iterable[str], every_file: bool) -> int:
+        stamps, wrong = index.stamps(), 0
+        for table in tables:
+            folder = self._folder / table
+            moved = stamps.get(table) != stamp_of(folder)
+            if moved or every_file or (table not in self._compared and is_small(folder)):
+                wrong += catch_up(index, folder, stamps.get(table))
+            if moved or table not in self._compared:
+                for row in index.query("unreadable_records", {"table": table}):
+                    self._warn(f"{folder / row['id']}.json {row['problem']}, and is left out until it is mended.")
+            self._compared.add(table)
+        return wrong
+
+    def _use(self, action: Callable[[Index], T]) -> T:
+        if self._failure:
+            raise self._failure
+        try:
+            self._index = self._index or self._registry.open_index(self.store, self._folder)
+            try:
+                return action(self._index)
+            except IndexDamagedError as damage:
+                self._warn(f"The index was damaged ({damage}) and is being rebuilt from the JSON records.")
+                self._index.reset()
+                return action(self._index)
+        except (Exception, SystemExit) as error:
+            self.close()
+            code = "ERR_SQLITE_UNAVAILABLE" if self.store == "sqlite" else "ERR_STORE_UNAVAILABLE"
+            hint = "No record is lost. Mend the cause, and the next command catches the index up."
+            self._failure = IndexUnavailableError(code, f"The {self.store} index cannot be used: {error}", hint)
+            raise self._failure from error

@@ -1,0 +1,184 @@
+"""The project's records. JSON is written first and always wins; the index follows."""
+
+import builtins
+import os
+import sys
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+from typing import Any, Self
+
+from wicked_testing.errors import WickedError
+from wicked_testing.evidence.files import json_bytes, write_synced, writing
+from wicked_testing.ledger import records
+from wicked_testing.ledger.catch_up import record_files, settle, signature_of, stamp_of
+from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root
+from wicked_testing.ledger.indexer import Indexer, IndexUnavailableError
+from wicked_testing.ledger.lock import locked
+from wicked_testing.model.clock import timestamp
+from wicked_testing.model.index import SCHEMA_VERSION, IndexEntry, Record
+from wicked_testing.model.text import printable
+from wicked_testing.plugins.registry import Registry
+
+_INDEXED = ("run_id", "scenario_id", "project_id", "name", "status")
+
+
+def warn_on_stderr(message: str) -> None:
+    print(f"warning: {printable(message)}", file=sys.stderr)
+
+
+class Ledger:
+    """The ledger of the nearest project at or above `path`."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".", *, warn: Callable[[str], None] = warn_on_stderr) -> None:
+        self.root = require_root(Path(path).resolve())
+        self.folder = self.root / FOLDER
+        self.config = read_config(self.root)
+        self.registry = Registry()
+        self.indexer = Indexer(self.folder, self.config.get("store", "sqlite"), self.registry, self.warn)
+        self._report = warn
+        self._warned: set[str] = set()
+        self._threads = RLock()
+        self._holding = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self.exclusive():
+            self.indexer.close()
+
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._report(message)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """No other process or thread uses the ledger meanwhile: for a read and the write that depends on it."""
+        with self._threads:
+            if self._holding:
+                yield
+                return
+            with locked(self.folder):
+                self._holding = True
+                try:
+                    yield
+                finally:
+                    self._holding = False
+
+    def create(self, table: str, /, **fields: Any) -> Record:
+        now = timestamp()
+        record = {"id": str(uuid.uuid4()), **fields}
+        for key, default in {"created_at": now, "updated_at": now, "deleted": 0, "deleted_at": None}.items():
+            record.setdefault(key, default)
+        records.check_record(table, record)
+        with self.exclusive():
+            if self._path(table, record["id"]).exists():
+                raise records.invalid(f"{table} already has {record['id']}.", "Update it, or leave the id out.")
+            return self._write(table, record, fields)
+
+    def get(self, table: str, record_id: str, /, *, deleted: bool = False) -> Record | None:
+        path = self._path(table, record_id)
+        try:
+            record = records.read_record(path)
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError) as problem:
+            self.warn(f"{path} {problem}, and is left out until it is mended.")
+            return None
+        return record if deleted or not record.get("deleted") else None
+
+    def list(self, table: str, /, **equal: Any) -> builtins.list[Record]:
+        """The records whose fields equal those given, oldest first."""
+        found = (self.get(table, record_id) for record_id in self._candidates(table, equal))
+        matching = [r for r in found if r and all(r.get(key) == value for key, value in equal.items())]
+        return sorted(matching, key=lambda record: (str(record.get("created_at")), record["id"]))
+
+    def search(self, table: str, text: str, /) -> builtins.list[Record]:
+        """The records with `text` in any field, in any letter case."""
+        wanted = text.casefold()
+        return [r for r in self.list(table) if any(isinstance(v, str) and wanted in v.casefold() for v in r.values())]
+
+    def update(self, table: str, record_id: str, /, **fields: Any) -> Record:
+        if table == "verdicts" or {"id", "created_at"} & fields.keys():
+            raise records.invalid("A verdict, an id and created_at never change.", "Create a new record instead.")
+        return self._change(table, record_id, fields)
+
+    def delete(self, table: str, record_id: str, /) -> Record:
+        """Soft: the file stays, marked as deleted."""
+        return self._change(table, record_id, {"deleted": 1, "deleted_at": timestamp()})
+
+    def query(self, name: str, params: Mapping[str, Any]) -> builtins.list[Record]:
+        with self.exclusive():
+            return self.indexer.query(name, params)
+
+    def local(self, name: str) -> Path:
+        """A folder for what belongs to this machine alone and is ignored by git."""
+        path = self.folder / "local" / name
+        if not path.is_dir():
+            with writing(path):
+                path.mkdir(parents=True, exist_ok=True)
+                add_git_rules(self.folder)
+        return path
+
+    def require_writable(self) -> None:
+        refuse_if_newer(self.config.get("schema_version", SCHEMA_VERSION))
+        with self.exclusive(), self._index_is_optional():
+            refuse_if_newer(self.indexer.schema_version())
+
+    def _change(self, table: str, record_id: str, fields: Record) -> Record:
+        with self.exclusive():
+            if not (record := self.get(table, record_id)):
+                code = "ERR_TASK_NOT_FOUND" if table == "tasks" else "ERR_RECORD_NOT_FOUND"
+                raise WickedError(code, f"There is no {record_id} in {table}.", f"List the {table} to see their ids.")
+            record = {**record, "updated_at": timestamp(), **fields}
+            records.check_record(table, record)
+            return self._write(table, record, fields)
+
+    def _write(self, table: str, record: Record, changed: Record) -> Record:
+        self.require_writable()
+        for key, other in records.REFERENCES.items():
+            if changed.get(key) is not None and not self._path(other, changed[key]).exists():
+                raise records.invalid(f"There is no {changed[key]} in {other}.", f"Create it before this {key}.")
+        try:
+            data = json_bytes(record)
+        except (TypeError, ValueError) as error:
+            raise records.invalid(f"The record is not JSON: {error}.", "Use text, numbers, lists and dicts.") from None
+        path = self._path(table, record["id"])
+        with writing(path):
+            staged = self.local("staging") / "record"
+            write_synced(staged, data)
+            path.parent.mkdir(exist_ok=True)
+            before = stamp_of(path.parent)
+            staged.replace(path)
+            after, signature = settle(path.parent), signature_of(path.stat())
+        with self._index_is_optional():
+            self.indexer.put(table, IndexEntry(record["id"], signature, record), before, after)
+        return record
+
+    def _candidates(self, table: str, equal: Record) -> builtins.list[str]:
+        records.check_place(table)
+        key = next((k for k in _INDEXED if k in records.TABLES[table] and isinstance(equal.get(k), str)), None)
+        if key:
+            with self.exclusive(), suppress(IndexUnavailableError):
+                rows = self.indexer.query("ids_where", {"table": table, "field": key, "value": equal[key]}, [table])
+                return [row["id"] for row in rows if records.is_id(row["id"])]
+        names = (entry.name.removesuffix(".json") for entry in record_files(self.folder / table))
+        return [name for name in names if records.is_id(name)]
+
+    def _path(self, table: str, record_id: str) -> Path:
+        records.check_place(table, record_id)
+        return self.folder / table / f"{record_id}.json"
+
+    @contextmanager
+    def _index_is_optional(self) -> Iterator[None]:
+        try:
+            yield
+        except IndexUnavailableError as error:
+            self.warn(f"{error.message} Records are kept as JSON only.")

@@ -1,0 +1,32 @@
+"""Finds or registers projects and scenarios by name."""
+
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.index import Record
+
+
+def ensure_project(ledger: Ledger, name: str | None = None) -> Record:
+    name = name or ledger.config["project"]
+    with ledger.exclusive():
+        return next(iter(ledger.list("projects", name=name)), None) or ledger.create("projects", name=name)
+
+
+def ensure_scenario(ledger: Ledger, name: str, path: str, version: str, description: str) -> Record:
+    """Two files with one name get a record each, so that neither's PASS hides the other's FAIL."""
+    with ledger.exclusive():
+        project = ensure_project(ledger)
+        # After two branches are merged, one project has two records.
+        twins = {twin["id"] for twin in ledger.list("projects", name=project["name"])}
+        named = [record for record in ledger.list("scenarios", name=name) if record["project_id"] in twins]
+        fields = {"source_path": path, "format_version": version, "body": description}
+        known = next((record for record in named if record.get("source_path") == path), None) or next(
+            (record for record in named if _has_moved(ledger, record, path)), None
+        )
+        if not known:
+            return ledger.create("scenarios", project_id=project["id"], name=name, **fields)
+        changes = {key: value for key, value in fields.items() if value and known.get(key) != value}
+        return ledger.update("scenarios", known["id"], **changes) if changes else known
+
+
+def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
+    old = record.get("source_path")
+    return bool(path) and old != "" and not (isinstance(old, str) and (ledger.root / old).is_file())

@@ -1,0 +1,128 @@
+"""A run's life in the ledger: begun, finished, or found dead.
+
+While a run lasts, its process holds a lock on a marker file. The system frees that lock however the process ends,
+so a free marker means a dead run, and no run is taken for dead because of its age.
+"""
+
+import fcntl
+import os
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from wicked_testing.errors import WickedError
+from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.verify import read_manifest
+from wicked_testing.ledger.config import FOLDER
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.records import is_id
+from wicked_testing.model.clock import timestamp
+from wicked_testing.model.index import Record
+
+
+def evidence_folder(ledger: Ledger, run_id: str) -> Path:
+    """Always inside the store, whatever path a record names."""
+    return ledger.folder / "evidence" / run_id
+
+
+class LiveRun:
+    def __init__(self, ledger: Ledger, scenario: Record, **fields: Any) -> None:
+        self._ledger = ledger
+        self.id = str(uuid.uuid4())
+        self.folder = evidence_folder(ledger, self.id)
+        with ledger.exclusive():
+            ledger.require_writable()
+            self._marker = ledger.local("running") / self.id
+            with writing(self.folder):
+                self._lock = os.open(self._marker, os.O_RDWR | os.O_CREAT)
+                fcntl.flock(self._lock, fcntl.LOCK_EX)
+                self.folder.mkdir(parents=True)
+            self.record = ledger.create(
+                "runs",
+                id=self.id,
+                project_id=scenario["project_id"],
+                scenario_id=scenario["id"],
+                started_at=timestamp(),
+                status="running",
+                evidence_path=f"{FOLDER}/evidence/{self.id}",
+                **fields,
+            )
+
+    def __enter__(self) -> "LiveRun":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Records the verdict that the folder was sealed with, or that there was none."""
+        try:
+            _conclude(self._ledger, self._marker)
+        finally:
+            os.close(self._lock)
+
+
+def conclude_dead_runs(ledger: Ledger) -> None:
+    for marker in (ledger.folder / "local" / "running").glob("*"):
+        with ledger.exclusive(), suppress(BlockingIOError, FileNotFoundError, PermissionError), marker.open() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            try:
+                _conclude(ledger, marker)
+            except WickedError as error:
+                ledger.warn(f"The run {marker.name} has died, and that could not be recorded: {error}")
+
+
+def _conclude(ledger: Ledger, marker: Path) -> None:
+    with ledger.exclusive():
+        if is_id(marker.name) and (run := ledger.get("runs", marker.name)):
+            try:
+                manifest, digest = read_manifest(evidence_folder(ledger, run["id"]))
+            except ValueError:
+                ledger.update("runs", run["id"], status="errored", finished_at=timestamp())
+            else:
+                _record_verdict(ledger, run, manifest, digest)
+        marker.unlink(missing_ok=True)
+
+
+def _record_verdict(ledger: Ledger, run: Record, manifest: Mapping[str, Any], digest: str) -> None:
+    verdict, environment = manifest["verdict"], manifest.get("environment", {})
+    if run["status"] == "running":
+        outcome = {key: manifest.get(key) for key in ("status", "finished_at", "duration_ms")}
+        ledger.update("runs", run["id"], **outcome, unreviewed=environment.get("unreviewed"))
+    # The id follows from the run's, so that finishing after a crash cannot make a second verdict.
+    verdict_id = str(uuid.uuid5(uuid.NAMESPACE_OID, run["id"]))
+    if not ledger.get("verdicts", verdict_id, deleted=True):
+        ledger.create(
+            "verdicts",
+            id=verdict_id,
+            run_id=run["id"],
+            verdict=verdict["value"],
+            reviewer=verdict.get("reviewer"),
+            reason=verdict.get("reason"),
+            evidence_path=run.get("evidence_path"),
+            manifest_sha256=digest,
+        )
+
+
+def open_ledger(path: str | os.PathLike[str] = ".") -> Ledger:
+    """The nearest project's ledger, with the runs of dead processes closed."""
+    ledger = Ledger(path)
+    conclude_dead_runs(ledger)
+    return ledger
+
+
+def find_run(ledger: Ledger, name: str) -> Record:
+    """By id, by a unique start of one, or `last`."""
+    name = name.strip().lower()
+    if is_id(name) and (run := ledger.get("runs", name)):
+        return run
+    if name == "last":
+        ids = [row["id"] for row in ledger.query("last_run", {})]
+    else:
+        ids = [path.stem for path in (ledger.folder / "runs").glob(f"{name}*.json")] if is_id(name) else []
+    runs = [run for run_id in ids if is_id(run_id) and (run := ledger.get("runs", run_id))]
+    if len(runs) > 1:
+        raise WickedError("ERR_RUN_AMBIGUOUS", f"{len(runs)} runs start with {name}.", "Give more of the id.")
+    if not runs:
+        hint = 'See the runs with `wicked-testing insight "recent runs"`.'
+        raise WickedError("ERR_RUN_NOT_FOUND", f"There is no run {name!r}.", hint)
+    return runs[0]

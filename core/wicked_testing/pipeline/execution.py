@@ -1,0 +1,190 @@
+"""Carries out a scenario's steps in one shell and keeps what they leave."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from shlex import quote
+
+from attrs import define, evolve, field
+
+from wicked_testing.errors import WickedError
+from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.model.result import BlockResult, StepResult
+from wicked_testing.model.scenario import Block, Scenario, Step
+from wicked_testing.model.subject import Subject
+from wicked_testing.pipeline.checking import Checker
+from wicked_testing.plugins.operators import Operators
+from wicked_testing.runner.capture import Spool
+from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.runner.shell import Shell
+from wicked_testing.runner.syntax import syntax_problem
+from wicked_testing.verdict.rules import Finding
+from wicked_testing.verdict.steps import BlockReport, judge_step, skip_reason
+
+DEPTH = "WICKED_TESTING_DEPTH"
+DEEPEST = 5
+_INTERPRETERS = {"python": "python3", "javascript": "node"}
+_LATER_CODE = 1 << 16
+
+
+class Progress:
+    """Told of each step as it starts and ends. All text is already masked."""
+
+    def scenario_started(self, name: str) -> None: ...
+
+    def step_started(self, name: str) -> None: ...
+
+    def step_ended(self, name: str, status: str, duration_ms: int) -> None: ...
+
+
+@define
+class Executed:
+    setup: StepResult | None = None
+    steps: list[StepResult] = field(factory=list)
+    cleanup: StepResult | None = None
+    findings: list[Finding] = field(factory=list)
+    interrupted: bool = False
+
+
+def next_depth() -> int:
+    depth = os.environ.get(DEPTH, "")
+    if depth.isdecimal() and int(depth) >= DEEPEST:
+        message = f"Scenarios have started other scenarios {DEEPEST} deep."
+        raise WickedError("ERR_LIMIT", message, "A scenario probably runs itself: name the files that it should run.")
+    return int(depth) + 1 if depth.isdecimal() else 1
+
+
+class Execution:
+    def __init__(
+        self, scenario: Scenario, root: Path, operators: Operators, evidence: EvidenceFolder, progress: Progress
+    ) -> None:
+        self._scenario, self._root, self._operators = scenario, root, operators
+        self._evidence, self._progress = evidence, progress
+        self._kept: dict[str, Subject] = {}
+        self._code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
+        self._code_done = 0
+
+    def run(self, interrupts: Interrupts) -> Executed:
+        env = {**os.environ, **self._scenario.env, DEPTH: str(next_depth()), "PWD": str(self._root)}
+        with Shell(self._root, env, interrupts, self._evidence.secrets.note) as shell, closing(Spool()) as files:
+            self._shell = shell
+            folder = (self._root / self._scenario.path).parent
+            self._checker = Checker(self._operators, self._root, folder, shell, files)
+            executed = self._sections(lambda: interrupts.count > 0)
+            shell.stop()
+            if shell.background_output.size:
+                self._keep("background", "log", shell.background_output)
+            # Only now is every secret known, also one that was printed before it was exported.
+            for relative, subject in self._kept.items():
+                self._evidence.write_subject(relative, subject)
+        return executed
+
+    def _sections(self, interrupted: Callable[[], bool]) -> Executed:
+        scenario, executed = self._scenario, Executed()
+        runs = not scenario.manual
+        try:
+            if runs and scenario.setup and scenario.setup.blocks:
+                executed.setup = self._step(scenario.setup, "Setup", interrupted)
+            missing = list(self._missing()) if runs else []
+            for step in scenario.steps:
+                if not interrupted():
+                    executed.steps.append(self._step(step, step.name, interrupted))
+            # A step may have installed or set it.
+            executed.findings += [finding for finding in self._missing() if finding in missing] if missing else []
+            executed.interrupted = interrupted()
+        finally:
+            if runs and scenario.cleanup and scenario.cleanup.blocks:
+                executed.cleanup = self._step(scenario.cleanup, "Cleanup", lambda: False)
+        return executed
+
+    def _missing(self) -> Iterator[Finding]:
+        for tool in self._scenario.required_tools:
+            if not self._shell.has_command(tool):
+                yield Finding("PARTIAL", f"The required tool {tool} is not installed.")
+        for name in self._scenario.required_env:
+            if not self._shell.variables.get(name):
+                yield Finding("PARTIAL", f"The required variable {name} is not set.")
+
+    def _step(self, step: Step, name: str, interrupted: Callable[[], bool]) -> StepResult:
+        title = self._evidence.secrets.mask(f"{step.number}. {name}" if step.number else name)
+        self._progress.step_started(title)
+        label = f"step-{step.number}" if step.number else name.lower()
+        reports: list[BlockReport] = []
+        for block in step.blocks:
+            self._code_done += len(block.code) + 1
+            # A step that skips itself stops there, but all of Cleanup always runs.
+            stopped = reports and reports[-1].ending in ("skipped", "interrupted") and name != "Cleanup"
+            if interrupted():
+                reports.append(
+                    BlockReport(BlockResult(block.kind, block.line, block.code), "interrupted", "interrupted")
+                )
+            elif not stopped:
+                reports.append(self._block(step, block, label))
+        result = judge_step(step, reports, name)
+        self._progress.step_ended(title, result.status, result.duration_ms)
+        return result
+
+    def _block(self, step: Step, block: Block, label: str) -> BlockReport:
+        result = BlockResult(block.kind, block.line, block.code)
+        if self._scenario.manual:
+            return BlockReport(result, "manual", "the scenario says `execution: manual`")
+        if block.kind == "skill":
+            return BlockReport(result, "manual", f"{block.code.split()[0]} needs an agent")
+        if problem := syntax_problem(self._shell, block):
+            return BlockReport(evolve(result, line=problem.line), "unparsed", problem.message)
+        if tool := self._missing_tool(step, block):
+            return BlockReport(result, "skipped", f"{tool} is not installed")
+        timeout = self._scenario.timeout
+        seen, ending, duration_ms = self._shell.run(self._runnable(block), timeout)
+        later = self._code[self._code_done : self._code_done + _LATER_CODE]
+        seen = evolve(seen, block=block, questions=step.questions, later_code=later)
+        if block.kind != "bash":
+            seen = evolve(seen, transitions=())
+        streams = {s.name: self._keep(label, f"{s.name}.txt", s) for s in (seen.stdout, seen.stderr) if s.size}
+        result = evolve(
+            result,
+            exit_code=seen.exit_code,
+            duration_ms=duration_ms,
+            stdout=streams.get("stdout"),
+            stderr=streams.get("stderr"),
+            cut=seen.output.cut,
+        )
+        if ending != "finished":
+            why = f"it timed out after {timeout:g} s" if ending == "timed-out" else "interrupted"
+            return BlockReport(result, ending, why, seen)
+        if reason := skip_reason(seen):
+            return BlockReport(result, "skipped", reason, seen)
+        checks = self._checker.check(seen, streams, partial(self._keep, label))
+        return BlockReport(result, "finished", "", seen, checks)
+
+    def _runnable(self, block: Block) -> Block:
+        if block.kind == "bash":
+            return block
+        # On stdin, so that the code imports from the working directory as it would at a prompt.
+        script = self._shell.folder / "script"
+        script.write_text(block.code + "\n", encoding="utf-8")
+        is_module = block.kind == "javascript" and re.search(
+            r"(?m)^(?:import[ {]|export |(?:\w+ \w+ = )?await )", block.code
+        )
+        flags = "--input-type=module " if is_module else ""
+        return evolve(block, code=f"{_INTERPRETERS[block.kind]} {flags}- <{quote(str(script))}")
+
+    def _missing_tool(self, step: Step, block: Block) -> str | None:
+        if block.kind in _INTERPRETERS:
+            return None if self._shell.has_command(_INTERPRETERS[block.kind]) else _INTERPRETERS[block.kind]
+        declared = (*self._scenario.required_tools, *self._scenario.optional_tools, *step.tools)
+        absent = [tool for tool in declared if tool in block.code and not self._shell.has_command(tool)]
+        if not absent:
+            return None
+        from wicked_testing.model.shell_tree import parse
+
+        called = {name for command in parse(block.code).commands() for name in command.arguments[:1]}
+        return next((tool for tool in absent if tool in called), None)
+
+    def _keep(self, label: str, name: str, subject: Subject) -> str:
+        relative = self._evidence.claim(label, name)
+        self._kept[relative] = subject
+        return relative

@@ -1,0 +1,54 @@
+"""A run's result as files: evidence.json, and one file for each step."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+import attrs
+
+from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.evidence.secrets import Secrets
+from wicked_testing.model.result import RunResult
+
+T = TypeVar("T")
+
+SUMMARY = "evidence.json"
+_FORMAT = "2.0"
+# Only these hold text from a scenario or its output. A secret that equals a word of ours must not alter a verdict.
+_USER_TEXT = {"scenario", "reason", "name", "details", "detail", "text", "expected", "found", "code", "notes"}
+
+
+def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
+    result: Any = value
+    if isinstance(value, str):
+        result = secrets.mask(value) if is_user_text else value
+    elif isinstance(value, tuple):
+        result = tuple(masked(item, secrets, is_user_text) for item in value)
+    elif secrets and attrs.has(kind := type(value)):
+        names = (field.name for field in attrs.fields(kind))
+        result = kind(*(masked(getattr(value, name), secrets, name in _USER_TEXT) for name in names))
+    return result  # type: ignore[no-any-return]
+
+
+def write_result(evidence: EvidenceFolder, run: RunResult) -> None:
+    """`run` is already masked."""
+    summary = attrs.asdict(run, filter=lambda field, _: field.name not in ("steps", "setup", "cleanup"))
+    files = [f"{step.label}.json" for step in run.sections]
+    for name, step in zip(files, run.sections, strict=True):
+        evidence.write_json(name, attrs.asdict(step))
+    evidence.write_json(SUMMARY, {"schema_version": _FORMAT, **summary, "step_files": files})
+
+
+def read_result(folder: Path) -> RunResult | None:
+    """None when the folder holds no result of ours that can be read."""
+    from wicked_testing.model.convert import structure
+
+    try:
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        if summary["schema_version"] != _FORMAT:
+            return None
+        steps = {name: json.loads((folder / Path(name).name).read_bytes()) for name in summary["step_files"]}
+        ends = {name: steps.pop(f"{name}.json", None) for name in ("setup", "cleanup")}
+        return structure({**summary, **ends, "steps": list(steps.values())}, RunResult)
+    except (OSError, ValueError, LookupError, TypeError):
+        return None

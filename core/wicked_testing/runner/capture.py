@@ -1,0 +1,113 @@
+"""Takes in what blocks print. Unmasked bytes go only to files that have no name."""
+
+import os
+import select
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from wicked_testing.model.subject import Subject
+
+OUTPUT_LIMIT = 256 << 20
+CHUNK = 1 << 18
+# How long a block's output may trail behind it, as that of `> >(tee log)` does.
+_TRAILING_SECONDS = 0.05
+
+
+class Spool:
+    """A file that holds many recordings, one after another."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self.size = 0
+
+    def append(self, data: bytes) -> None:
+        while data:
+            written = self._file.write(data)
+            self.size += written
+            data = data[written:]
+
+    def read(self, start: int, size: int) -> Iterator[bytes]:
+        for offset in range(0, size, CHUNK):
+            yield os.pread(self._file.fileno(), min(CHUNK, size - offset), start + offset)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+class Recording:
+    def __init__(self, name: str, spool: Spool, limit: int = OUTPUT_LIMIT) -> None:
+        self._name, self._spool, self._limit = name, spool, limit
+        self._start = spool.size
+        self._size = 0
+        self.cut = False
+
+    def add(self, data: bytes) -> None:
+        kept = data[: self._limit - self._size]
+        self._spool.append(kept)
+        self._size += len(kept)
+        self.cut = self.cut or len(kept) < len(data)
+
+    def subject(self) -> Subject:
+        size = self._size
+        return Subject(self._name, (lambda: self._spool.read(self._start, size),), size, cut=self.cut)
+
+
+class Capture:
+    """Each block writes to pipes of its own, so that a server's later output is not taken for another step's.
+
+    Pipes, not files: `> /dev/stderr` would truncate a file.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._spools = {name: Spool() for name in ("stdout", "stderr", "background")}
+        self.background = Recording("background", self._spools["background"])
+        self._readers: dict[int, Callable[[bytes], None]] = {}
+        self._open: dict[str, tuple[int, int, Recording]] = {}
+        for name in ("stdout", "stderr"):
+            os.mkfifo(folder / name)
+
+    def listen(self, descriptor: int, reader: Callable[[bytes], None]) -> None:
+        os.set_blocking(descriptor, False)
+        self._readers[descriptor] = reader
+
+    def begin(self) -> None:
+        for name in ("stdout", "stderr"):
+            recording = Recording(name, self._spools[name])
+            reading = os.open(self._folder / name, os.O_RDONLY | os.O_NONBLOCK)
+            # Held until the block ends, so that the pipe is not seen as closed before the shell has opened it.
+            self._open[name] = (reading, os.open(self._folder / name, os.O_WRONLY), recording)
+            self._readers[reading] = recording.add
+
+    def pump(self, seconds: float) -> bool:
+        """Read what is there. False when nothing came in time."""
+        ready = select.select(list(self._readers), [], [], seconds)[0]
+        for descriptor in ready:
+            if data := os.read(descriptor, CHUNK):
+                self._readers[descriptor](data)
+            else:
+                del self._readers[descriptor]
+                os.close(descriptor)
+        return bool(ready)
+
+    def end(self) -> tuple[Subject, Subject]:
+        for _, writing, _ in self._open.values():
+            os.close(writing)
+        deadline = time.monotonic() + _TRAILING_SECONDS
+        while any(reading in self._readers for reading, _, _ in self._open.values()) and time.monotonic() < deadline:
+            self.pump(0.01)
+        self.pump(0)
+        for name, (reading, _, _) in self._open.items():
+            if reading in self._readers:
+                self._readers[reading] = self.background.add
+                (self._folder / name).unlink()
+                os.mkfifo(self._folder / name)
+        return self._open["stdout"][2].subject(), self._open["stderr"][2].subject()
+
+    def close(self) -> None:
+        for descriptor in self._readers:
+            os.close(descriptor)
+        for spool in self._spools.values():
+            spool.close()

@@ -1,0 +1,157 @@
+"""Knows which processes a scenario started, and ends those and no others."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+from functools import cache
+from typing import IO, TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
+    import psutil
+
+MARKER = "WICKED_TESTING_SHELL"
+_GRACE_SECONDS = 1.0
+_PR_SET_CHILD_SUBREAPER = 36
+
+# Waits for this process to go. If that was in mid-run, as after kill -9, it ends the shells' process groups.
+_GUARD = """exec 3<&0
+(while read -r line && IFS= read -r path; do groups=$line folder=$path; done
+ for group in $groups; do kill -s KILL -- "-$group"; done
+ [ -z "$folder" ] || rm -rf -- "$folder") <&3 &"""
+
+
+@cache
+def _guard(_process_id: int) -> IO[bytes]:
+    quiet = subprocess.DEVNULL
+    guard = subprocess.Popen(
+        ["/bin/sh", "-c", _GUARD], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0, start_new_session=True
+    )
+    guard.wait()
+    assert guard.stdin
+    return guard.stdin
+
+
+def _adopt_orphans(enabled: bool) -> None:
+    """On Linux, a daemon that leaves its session and clears its environment still becomes our child."""
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, int(enabled), 0, 0, 0)
+
+
+def _has_children() -> bool:
+    if sys.platform != "linux":
+        return True
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def all_ids() -> set[str]:
+    if sys.platform == "linux":
+        return set(os.listdir("/proc"))  # noqa: PTH208
+    import psutil
+
+    return set(map(str, psutil.pids()))
+
+
+class Family:
+    """The leaders that were started for one job, and all that descends from them."""
+
+    def __init__(self, scratch: Path | None = None) -> None:
+        self.mark = uuid.uuid4().hex
+        self._scratch = scratch
+        self._leaders: dict[int, subprocess.Popen[bytes]] = {}
+        self._guard = _guard(os.getpid())
+        self._strangers = all_ids()
+        _adopt_orphans(True)
+
+    def add(self, leader: subprocess.Popen[bytes]) -> None:
+        """`leader` has a session of its own, and MARKER set to `mark`."""
+        self._leaders[leader.pid] = leader
+        self._tell_guard(" ".join(map(str, self._leaders)), str(self._scratch or ""))
+
+    def end_since(self, earlier: set[str], leader: int, wait: Callable[[float], object]) -> None:
+        """End `leader` and what began after `earlier` was taken. Earlier servers and their workers stay."""
+        self._end(earlier - {str(leader)}, wait)
+
+    def close(self, wait: Callable[[float], object] = time.sleep) -> None:
+        if _has_children():
+            self._end(set(), wait)
+        _adopt_orphans(False)
+        self._tell_guard("", "")
+
+    def _tell_guard(self, groups: str, folder: str) -> None:
+        with suppress(OSError):
+            self._guard.write(os.fsencode(f"{groups}\n{folder}\n"))
+
+    def _end(self, spared: set[str], wait: Callable[[float], object]) -> None:
+        import psutil
+
+        asked: set[psutil.Process] = set()
+        start = time.monotonic()
+        while (members := self._members(spared, asked)) and time.monotonic() < start + 5 * _GRACE_SECONDS:
+            patient = time.monotonic() < start + _GRACE_SECONDS
+            for process in members:
+                if not (patient and process in asked):
+                    with suppress(psutil.Error):
+                        process.send_signal(signal.SIGTERM if patient else signal.SIGKILL)
+            asked.update(members)
+            wait(0.005)
+
+    def _members(self, spared: set[str], known: set[psutil.Process]) -> list[psutil.Process]:
+        """Those alive, parents first: a shell must not go on to its next command when its child is ended."""
+        import psutil
+
+        children: dict[int, list[psutil.Process]] = {}
+        for name in all_ids() - self._strangers:
+            with suppress(psutil.Error, ValueError):
+                process = psutil.Process(int(name))
+                children.setdefault(process.ppid(), []).append(process)
+        new = {process.pid for family in children.values() for process in family}
+        queue = [
+            process
+            for parent, family in children.items()
+            for process in family
+            if parent not in new and (process in known or self._is_ours(process, parent))
+        ]
+        alive = []
+        for process in queue:
+            if str(process.pid) not in spared and not self._reaped(process):
+                alive.append(process)
+                queue.extend(children.get(process.pid, []))
+        return alive
+
+    def _is_ours(self, process: psutil.Process, parent: int) -> bool:
+        import psutil
+
+        try:
+            session = os.getsid(process.pid)
+            # A child in our own session was started by this program for some other purpose.
+            adopted = parent == os.getpid() and session != os.getsid(0)
+            return adopted or session in self._leaders or process.environ().get(MARKER) == self.mark
+        except (psutil.Error, OSError):
+            return False
+
+    def _reaped(self, process: psutil.Process) -> bool:
+        import psutil
+
+        if process.pid in self._leaders:
+            return self._leaders[process.pid].poll() is not None
+        with suppress(ChildProcessError):
+            os.waitpid(process.pid, os.WNOHANG)
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.Error:
+            return True

@@ -1,0 +1,235 @@
+"""One long-lived bash for a scenario. When a block ends it, the next block gets a new one with the saved state."""
+
+import fcntl
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from shlex import quote
+from typing import Literal, NamedTuple, Self
+
+from wicked_testing.errors import WickedError
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.scenario import Block
+from wicked_testing.model.subject import Subject
+from wicked_testing.runner import processes
+from wicked_testing.runner.capture import Capture
+from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.runner.state import ShellState, variables_in
+from wicked_testing.runner.trace import Trace
+
+Ending = Literal["finished", "timed-out", "interrupted"]
+
+_WATCHER = Path(__file__).with_name("watcher.bash")
+_WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
+_FINISH = "__wt_status=$?; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_save; __wt_reset_options"
+# Up to here, blank lines before a block make bash's own messages name the scenario's line.
+_MOST_PADDING = 2000
+
+
+class Ran(NamedTuple):
+    observation: Observation
+    ending: Ending
+    duration_ms: int
+
+
+def find_bash() -> str:
+    if bash := shutil.which("bash"):
+        return bash
+    raise WickedError("ERR_NO_BASH", "bash is not on PATH.", "Install bash; on Windows, use WSL.")
+
+
+def _out_of_the_way(descriptor: int) -> int:
+    """Scripts use the low descriptors for themselves."""
+    moved = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 120)
+    os.close(descriptor)
+    return moved
+
+
+class Shell:
+    def __init__(
+        self, root: Path, env: Mapping[str, str], interrupts: Interrupts, on_variable: Callable[[str, str], None]
+    ) -> None:
+        self._bash = find_bash()
+        self._root, self._env, self._interrupts, self._on_variable = root, env, interrupts, on_variable
+        self.folder = Path(tempfile.mkdtemp(prefix="wicked-"))
+        self._family = processes.Family(self.folder)
+        self._capture = Capture(self.folder)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._state: ShellState | None = None
+        self._sources: dict[str, Block] = {}
+        self._offsets: dict[str, int] = {}
+        self._declarations: set[bytes] = set()
+        self._trace = Trace(self._offsets, self._note_variables)
+        self._answer = b""
+        self._answers = self._pipe(self._hear)
+        self._traces = self._pipe(lambda data: self._trace.feed(data))
+        self._saved = _out_of_the_way(os.open(self.folder / "state", os.O_RDWR | os.O_CREAT | os.O_APPEND))
+        (self.folder / "state").unlink()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._capture.close()
+        for descriptor in (self._answers, self._traces, self._saved):
+            os.close(descriptor)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def stop(self) -> None:
+        """End the shell and all that it started. What was recorded can still be read."""
+        if self._process and self._process.stdin:
+            self._process.stdin.close()
+            if not self._process.poll():
+                self._process.kill()
+            self._process.wait()
+        self._process = None
+        self._family.close(self._capture.pump)
+
+    @property
+    def directory(self) -> Path:
+        return Path(os.fsdecode(self._state.directory)) if self._state and self._state.directory else self._root
+
+    @property
+    def variables(self) -> Mapping[str, str]:
+        return dict(variables_in(self._state.variables)) if self._state else self._env
+
+    @property
+    def background_output(self) -> Subject:
+        return self._capture.background.subject()
+
+    def idle(self, seconds: float) -> None:
+        """Wait, without letting a server block on its output."""
+        self._capture.pump(seconds)
+
+    def has_command(self, name: str) -> bool:
+        return self._ask(f"builtin command -v -- {quote(name)} >/dev/null") == 0
+
+    def parse_messages(self, code: str) -> str:
+        """What bash says of `code`, running none of it. Line 2 of the messages is its first line."""
+        script, messages = self.folder / "parse", self.folder / "messages"
+        script.write_bytes(f"set -n\n{code}\n".encode())
+        self._ask(f"( builtin shopt -s extglob; LC_ALL=C; builtin . {quote(str(script))} ) 2>{quote(str(messages))}")
+        return messages.read_text(errors="replace").replace(f"{script}: ", "")
+
+    def run(self, block: Block, timeout: float) -> Ran:
+        process = self._alive()
+        script = self._write(block)
+        streams = f"</dev/null >{quote(str(self.folder / 'stdout'))} 2>{quote(str(self.folder / 'stderr'))}"
+        self._trace = Trace(self._offsets, self._note_variables)
+        earlier, started = processes.all_ids(), time.monotonic()
+        self._capture.begin()
+        self._send(f"__wt_begin; {_WATCH}; builtin . {quote(str(script))} {streams}\n{_FINISH}", "$__wt_status")
+        ending, status = self._wait(process, started + timeout)
+        state = self._take_state() if ending == "finished" else None
+        if state and (traps := state.own_traps()) and process.poll() is None:
+            self._send(_dropping(traps, status, streams))
+            ending, status = self._wait(process, started + timeout)
+        if ending != "finished":
+            self._family.end_since(earlier, process.pid, self._capture.pump)
+            self._take_state()
+        self._state = state or self._state
+        duration_ms = round((time.monotonic() - started) * 1000)
+        stdout, stderr = self._capture.end()
+        watched = (not state or state.watched) and not self._trace.overflowed
+        seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
+        return Ran(seen, ending, duration_ms)
+
+    def _write(self, block: Block) -> Path:
+        padding = min(max(block.line - 1, 1), _MOST_PADDING)
+        script = self._register(block, padding)
+        # The last command is ours, so that the watcher sees how the block's last one ended.
+        script.write_bytes(("\n" * padding + block.code + "\n\nbuiltin return $?\n").encode())
+        return script
+
+    def _register(self, block: Block, padding: int) -> Path:
+        name = f"block-{len(self._sources) + 1}"
+        self._sources[name], self._offsets[name] = block, block.line - 1 - padding
+        return self.folder / name
+
+    def _alive(self) -> subprocess.Popen[bytes]:
+        if self._process and self._process.poll() is None:
+            return self._process
+        if self._process and self._process.stdin:
+            self._process.stdin.close()
+        env = {**({} if self._state else self._env), processes.MARKER: self._family.mark}
+        self._process = subprocess.Popen(
+            [self._bash, "--noprofile", "--norc", "-s"],
+            cwd=self._root,
+            env=env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            pass_fds=(self._answers, self._traces, self._saved),
+            start_new_session=True,
+        )
+        self._family.add(self._process)
+        restore = self._restoring(self._state) if self._state else ""
+        names = f"__wt_folder={quote(str(self.folder))} __wt_trace={self._traces} __wt_state={self._saved}"
+        self._ask(f"{restore}{names}; builtin . {quote(str(_WATCHER))}")
+        (self.folder / "variables").unlink(missing_ok=True)
+        return self._process
+
+    def _restoring(self, state: ShellState) -> str:
+        variables = self.folder / "variables"
+        variables.write_bytes(state.restoring_variables())
+        functions = self._register(Block("bash", state.functions.decode(errors="replace"), 2), 1)
+        functions.write_bytes(b"\n" + state.functions)
+        return f". {quote(str(variables))}; shopt -s extglob; . {quote(str(functions))}; builtin shopt -u extglob\n"
+
+    def _send(self, command: str, answer: str = "$?") -> None:
+        self._answer = b""
+        assert self._process and self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(os.fsencode(f'{command}; builtin echo "{answer}" >&{self._answers}\n'))
+
+    def _ask(self, command: str) -> int:
+        process = self._alive()
+        self._send(command)
+        while not self._answer.endswith(b"\n"):
+            if not self._capture.pump(0.01) and process.poll() is not None:
+                raise WickedError("ERR_NO_BASH", f"{self._bash} ended by itself.", "Check BASH_ENV and your bash.")
+        return int(self._answer)
+
+    def _wait(self, process: subprocess.Popen[bytes], deadline: float) -> tuple[Ending, int]:
+        interrupts = self._interrupts.count
+        while not self._answer.endswith(b"\n"):
+            self._capture.pump(0.01)
+            if process.poll() is not None and not self._answer:
+                return "finished", process.returncode if process.returncode >= 0 else 128 - process.returncode
+            if self._interrupts.count > interrupts:
+                return "interrupted", 130
+            if time.monotonic() > deadline and not self._answer:
+                return "timed-out", 124
+        return "finished", int(self._answer)
+
+    def _take_state(self) -> ShellState | None:
+        state = ShellState.parse(os.pread(self._saved, os.fstat(self._saved).st_size, 0))
+        os.ftruncate(self._saved, 0)
+        if state:
+            self._note_variables(state.variables)
+        return state
+
+    def _note_variables(self, declarations: bytes) -> None:
+        for name, value in variables_in(declarations, self._declarations):
+            self._on_variable(name, value)
+
+    def _hear(self, data: bytes) -> None:
+        self._answer += data
+
+    def _pipe(self, reader: Callable[[bytes], None]) -> int:
+        reading, writing = os.pipe()
+        self._capture.listen(reading, reader)
+        return _out_of_the_way(writing)
+
+
+def _dropping(traps: Mapping[str, bytes], status: int, streams: str) -> str:
+    """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
+    on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
+    return f"builtin trap - {' '.join(traps)}; ( {on_exit}builtin exit {status} ) {streams}"

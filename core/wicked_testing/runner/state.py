@@ -1,0 +1,59 @@
+"""The state that a shell saves after each block, from which another shell can take over."""
+
+import codecs
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_DECLARATION = re.compile(
+    rb"""^(declare -\S+ (\w+)(?:=((?:"(?:[^"\\]++|\\.)*+"|\$'(?:[^'\\]++|\\.)*+'|'[^']*+'|\\.|[^\n"'\\])*+))?)$""",
+    re.MULTILINE | re.DOTALL,
+)
+_BASH_OWN = re.compile(
+    rb"__wt_\w*|_|BASH|BASH_(?!ENV$)\w+|BASHOPTS|BASHPID|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID"
+    rb"|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|S?RANDOM|SECONDS|SHELLOPTS"
+)
+_TRAP = re.compile(rb"^trap -- ((?:'[^']*'|\\')+) (\w+)$", re.MULTILINE)
+
+
+class ShellState(NamedTuple):
+    traps: bytes = b""
+    flags: bytes = b""
+    variables: bytes = b""
+    functions: bytes = b""
+    directory: bytes = b""
+
+    @classmethod
+    def parse(cls, saved: bytes) -> "ShellState | None":
+        """None when the shell died before it had saved everything."""
+        fields = saved.split(b"\0")[:-1]
+        return cls(*fields) if len(fields) == len(cls._fields) else None
+
+    @property
+    def watched(self) -> bool:
+        return b"__wt_watch" in self.traps and b"T" in self.flags
+
+    def own_traps(self) -> dict[str, bytes]:
+        """The block's traps: each signal's quoted command."""
+        return {name.decode(): command for command, name in _TRAP.findall(self.traps) if b"__wt_" not in command}
+
+    def restoring_variables(self) -> bytes:
+        kept = (whole for whole, name, _ in _DECLARATION.findall(self.variables) if not _BASH_OWN.fullmatch(name))
+        enter = os.fsencode(f"builtin cd -- {shlex.quote(os.fsdecode(self.directory))}")
+        return b"\n".join([enter, *kept, b""])
+
+
+def variables_in(declarations: bytes, seen: set[bytes] | None = None) -> Iterator[tuple[str, str]]:
+    """Names and values from `declare -p` or `export -p`, passing over the declarations in `seen`."""
+    for whole, name, value in _DECLARATION.findall(declarations):
+        if (seen is not None and whole in seen) or _BASH_OWN.fullmatch(name):
+            continue
+        if seen is not None:
+            seen.add(whole)
+        if value.startswith(b'"'):
+            yield name.decode(), os.fsdecode(re.sub(rb'\\([\\"$`])', rb"\1", value[1:-1]))
+        elif value.startswith(b"$'"):
+            escaped = re.sub(rb"\\(.)", lambda m: rb"\033" if m[1] == b"E" else m[0], value[2:-1])
+            yield name.decode(), os.fsdecode(codecs.decode(escaped, "unicode_escape").encode("latin-1"))

@@ -1,0 +1,32 @@
+"""Asks bash whether it can parse a block, before any of it runs."""
+
+import re
+
+from wicked_testing.model.scenario import Block, Problem
+from wicked_testing.runner.shell import Shell
+
+_KEYWORD = r"(?:if|then|else|elif|fi|case|esac|for|select|while|until|do|done|in|function|time|coproc)\b"
+# Lines of plain words and closed quotes cannot be wrong, and asking costs a fork.
+_PLAIN = re.compile(rf"""(?:(?![ \t]*{_KEYWORD})(?:[\w \t./:=,+@%*-]++|'[^'\n]*+'|"[^"$`\\\n]*+")*+(?:\n|\Z))*+""")
+
+
+def syntax_problem(shell: Shell, block: Block) -> Problem | None:
+    if block.kind != "bash" or _PLAIN.fullmatch(block.code):
+        return None
+    messages = shell.parse_messages(block.code)
+    # Old versions of bash say nothing of an unclosed heredoc, but then it swallows a stray parenthesis.
+    if "here-document" in messages or (
+        not messages and "<<" in block.code and not shell.parse_messages(block.code + "\n)")
+    ):
+        opened = re.search(r"here-document at line (\d+)", messages)
+        advice = "a heredoc is never closed; its end word must stand alone at the start of a line"
+        return Problem("error", _line(block, opened), f"bash cannot parse this block: {advice}")
+    if not messages:
+        return None
+    place = re.match(r"line (\d+): ", messages)
+    reason = messages[place.end() if place else 0 :].partition("\n")[0]
+    return Problem("error", _line(block, place), f"bash cannot parse this block: {reason}")
+
+
+def _line(block: Block, named: re.Match[str] | None) -> int:
+    return block.line + min(int(named[1]) - 2, block.code.rstrip("\n").count("\n")) if named else block.line

@@ -1,0 +1,63 @@
+# Read once by each shell. Keep to what bash 3.2 has, and stay correct under any option that a block may set.
+
+# The DEBUG trap: $1 is the line, then come $? and PIPESTATUS. The last argument only keeps $_ as it was.
+__wt_watch() {
+    case ${BASH_SOURCE[1]-} in "$__wt_folder"/*) ;; *) return 0 ;; esac
+    local IFS=' '
+    local __wt_now="${BASH_SOURCE[1]##*/}|$1|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
+    local __wt_statuses="${*:2:$#-2}"
+    if [[ $__wt_statuses == *[1-9]* || $BASH_COMMAND == break* ]]; then
+        builtin printf 'T%s\037%s\037%s\0' "$__wt_statuses" "${__wt_before//$'\n'/ }" "${__wt_now//$'\n'/ }" \
+            >&$__wt_trace || :
+    fi
+    # A secret may be unset again, or die with its subshell, before the block ends.
+    case $__wt_before in *'|export '* | *'|declare -x'*)
+        { builtin printf V && builtin export -p && builtin printf '\0'; } >&$__wt_trace || : ;;
+    esac
+    __wt_before=$__wt_now
+    if [[ $__wt_subshell != "$BASH_SUBSHELL" ]]; then
+        # One more command before the subshell ends, so that its last status is seen too.
+        __wt_subshell=$BASH_SUBSHELL
+        builtin trap : EXIT
+    fi
+    return 0
+}
+
+__wt_begin() {
+    __wt_before=
+    __wt_subshell=$BASH_SUBSHELL
+    builtin trap 'builtin trap -p >&$__wt_state; builtin trap - DEBUG; __wt_save' EXIT
+    # With no such trap, `$(cmd)` becomes cmd itself, and no shell is left to report its status.
+    builtin trap '# __wt_' ERR
+    builtin set -ET
+}
+
+# Everything that a new shell needs to take over from this one.
+__wt_save() {
+    {
+        builtin printf '\0%s\0' "$-"
+        builtin set +aeuvx
+        builtin declare -p "${!A@}" "${!B@}" "${!C@}" "${!D@}" "${!E@}" "${!F@}" "${!G@}" "${!H@}" "${!I@}" \
+            "${!J@}" "${!K@}" "${!L@}" "${!M@}" "${!N@}" "${!O@}" "${!P@}" "${!Q@}" "${!R@}" "${!S@}" "${!T@}" \
+            "${!U@}" "${!V@}" "${!W@}" "${!X@}" "${!Y@}" "${!Z@}" "${!a@}" "${!b@}" "${!c@}" "${!d@}" "${!e@}" \
+            "${!f@}" "${!g@}" "${!h@}" "${!i@}" "${!j@}" "${!k@}" "${!l@}" "${!m@}" "${!n@}" "${!o@}" "${!p@}" \
+            "${!q@}" "${!r@}" "${!s@}" "${!t@}" "${!u@}" "${!v@}" "${!w@}" "${!x@}" "${!y@}" "${!z@}" "${!_@}"
+        builtin printf '\0'
+        builtin declare -f
+        builtin umask -p
+        builtin printf '\0%s\0' "${PWD-}"
+    } >&$__wt_state
+}
+
+__wt_reset_options() {
+    builtin set +ET
+    if [[ -z ${BASHOPTS-} || $SHELLOPTS/$BASHOPTS != "$__wt_options" ]]; then
+        builtin eval "$__wt_option_commands"
+    fi
+}
+
+# Options inherited through the environment would change how every block runs.
+builtin set +aeuvx +o pipefail
+__wt_options=$SHELLOPTS/${BASHOPTS-}
+{ builtin set +o; builtin shopt -p; } >"$__wt_folder/options"
+IFS= builtin read -r -d '' __wt_option_commands <"$__wt_folder/options"

@@ -1,0 +1,79 @@
+"""Finds the scenarios that paths name."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from attrs import define, field
+
+from wicked_testing.errors import WickedError
+from wicked_testing.model.checks import OperandValidator
+from wicked_testing.model.scenario import Scenario
+from wicked_testing.scenario.reader import NotAScenario, read_scenario
+
+DEFAULT_FOLDER = "scenarios"
+
+
+@define
+class Selection:
+    scenarios: list[Scenario] = field(factory=list)
+    malformed: dict[str, WickedError] = field(factory=dict)  # by path
+    notes: list[str] = field(factory=list)
+
+    def narrow(self, tags: Sequence[str], text: str | None) -> None:
+        """Keep those with any of the tags, and with the text in their name or path."""
+        wanted = {tag.strip().casefold() for typed in tags for tag in typed.split(",")}
+        self.scenarios = [
+            scenario
+            for scenario in self.scenarios
+            if (not wanted or wanted & {tag.casefold() for tag in scenario.tags})
+            and (not text or text.casefold() in f"{scenario.name}\n{scenario.path}".casefold())
+        ]
+
+
+def select(paths: Sequence[str], root: Path, validate: OperandValidator) -> Selection:
+    """With no paths, the project's scenarios/ folder. Each scenario's path is relative to `root`."""
+    selection, seen, names = Selection(), set(), dict[str, str]()
+    for path, named in _files(paths, root):
+        shown = os.path.relpath(path.parent.resolve() / path.name, root)
+        if path.resolve() in seen:
+            continue
+        seen.add(path.resolve())
+        try:
+            scenario = read_scenario(path, validate, shown)
+        except WickedError as error:
+            if isinstance(error, NotAScenario) and not named:
+                selection.notes.append(f"{shown} has neither frontmatter nor steps, and is passed over.")
+            else:
+                selection.malformed[shown] = error
+            continue
+        if names.setdefault(scenario.name, shown) != shown:
+            selection.notes.append(f"{shown} and {names[scenario.name]} are both named {scenario.name}; rename one.")
+        selection.scenarios.append(scenario)
+    return selection
+
+
+def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether it was named itself."""
+    for path in map(Path, paths):
+        if not (path.is_file() or path.is_dir()):
+            hint = "Give the path of a Markdown file or of a folder."
+            raise WickedError("ERR_SCENARIO_NOT_FOUND", f"There is no scenario file or folder {path}.", hint)
+    for path in list(map(Path, paths)) or [root / DEFAULT_FOLDER]:
+        if not path.is_file():
+            yield from ((found, False) for found in _markdown_in(path, set()))
+        elif len(paths) == 1 or path.stem.lower() != "readme":  # `scenarios/*.md` does not mean the README
+            yield path, True
+
+
+def _markdown_in(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    if not folder.is_dir() or folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name == "node_modules":
+            continue
+        if path.is_dir():
+            yield from _markdown_in(path, visited)
+        elif path.suffix.lower() in (".md", ".markdown") and path.stem.lower() != "readme":
+            yield path

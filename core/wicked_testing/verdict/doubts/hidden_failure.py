@@ -1,0 +1,58 @@
+"""hidden-failure: a command failed and the block never looked."""
+
+from typing import NamedTuple
+
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.result import Doubt
+from wicked_testing.model.shell_tree import Node
+from wicked_testing.model.text import one_line
+from wicked_testing.verdict.doubts.expectations import expects_failure
+from wicked_testing.verdict.doubts.failure_fate import NOT_FOUND, Fate, Loss
+from wicked_testing.verdict.doubts.failures import Code, Failure, failures_in
+from wicked_testing.verdict.doubts.shell_commands import is_probe
+
+KIND = "hidden-failure"
+_ALLOW = f"If it is meant, add `**Allow**: {KIND}` to the step."
+
+
+class Hidden(NamedTuple):
+    doubt: Doubt
+    missing_command: bool
+
+
+def find(observation: Observation) -> list[Hidden]:
+    if not observation.watched:
+        line = observation.block.line
+        why = "the block could not be watched: it set its own DEBUG trap, ran `set +T`, or failed in too many places"
+        return [Hidden(Doubt(KIND, f"line {line}: {why}. Move that code into a script. {_ALLOW}", line), False)]
+    code = Code(observation)
+    lost: dict[Node, tuple[Failure, Loss]] = {}
+    for transition in observation.transitions:
+        # The failure that the block ended with is judged by the exit code check.
+        final = transition is observation.transitions[-1] and transition.status == observation.exit_code != 0
+        for failure in failures_in(code, transition):
+            if not (final and not failure.piped) and (loss := Fate(code, observation, failure).loss()):
+                lost.setdefault(failure.command, (failure, loss))
+    return [_describe(code, *pair) for pair in _unexpected(observation, list(lost.values()))]
+
+
+def _unexpected(observation: Observation, lost: list[tuple[Failure, Loss]]) -> list[tuple[Failure, Loss]]:
+    """Each check that looks for an error message accounts for one failure of a command that could print it."""
+    expected = sum(check.subject != "exit_code" and expects_failure(check) for check in observation.block.checks) + sum(
+        check.subject == "stderr" and check.operator == "NOT_EMPTY" for check in observation.block.checks
+    )
+    left = []
+    for failure, loss in lost:
+        silent = failure.command.kind == "pipeline" or is_probe(failure.command) or failure.status == NOT_FOUND
+        if expected and not silent:
+            expected -= 1
+        else:
+            left.append((failure, loss))
+    return left
+
+
+def _describe(code: Code, failure: Failure, loss: Loss) -> Hidden:
+    line, missing = code.line(failure.command), failure.status == NOT_FOUND
+    what = f"`{one_line(failure.command.text)}` " + ("was not found" if missing else f"exited {failure.status}")
+    detail = f"line {line}: {what} {loss.how}. {loss.remedy}. {_ALLOW}"
+    return Hidden(Doubt(KIND, detail, line), missing)

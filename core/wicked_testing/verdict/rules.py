@@ -1,0 +1,59 @@
+"""From the steps to the verdict. The worst wins."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from wicked_testing.model.result import OpenQuestion, StepResult, Verdict
+from wicked_testing.model.scenario import Scenario
+from wicked_testing.model.text import plural
+
+_WORST_FIRST: tuple[Verdict, ...] = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
+_OF_STEP: dict[str, Verdict] = {
+    "FAIL": "FAIL",
+    "INCONCLUSIVE": "INCONCLUSIVE",
+    "SKIPPED": "PARTIAL",
+    "MANUAL": "PARTIAL",
+}
+
+
+class Finding(NamedTuple):
+    """A reason why the verdict can be no better than this."""
+
+    verdict: Verdict
+    reason: str
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return min(verdicts, key=_WORST_FIRST.index, default="INCONCLUSIVE")
+
+
+def findings_of(setup: StepResult | None, steps: Sequence[StepResult]) -> Iterator[Finding]:
+    if setup and setup.status != "PASS":
+        # A step that passed after a broken Setup may not have tested what it was meant to.
+        yield Finding("PARTIAL" if _OF_STEP[setup.status] == "PARTIAL" else "INCONCLUSIVE", f"Setup: {setup.details}")
+    for step in steps:
+        if step.status != "PASS":
+            yield Finding(_OF_STEP[step.status], f"Step {step.number} ({step.name}): {step.details}")
+    if not steps:
+        yield Finding("INCONCLUSIVE", "No step ran.")
+
+
+def conclude(findings: Iterable[Finding], steps: Sequence[StepResult], unreviewed: int) -> Finding:
+    checks = sum(len(step.checks) for step in steps)
+    open_note = f"; {plural(unreviewed, 'question')} not reviewed" if unreviewed else ""
+    passed = Finding("PASS", f"{plural(len(steps), 'step')} passed with {plural(checks, 'check')}{open_note}.")
+    return min(findings, key=lambda finding: _WORST_FIRST.index(finding.verdict), default=passed)
+
+
+def open_questions(scenario: Scenario) -> tuple[OpenQuestion, ...]:
+    """All that code does not decide: prose expectations, and criteria that no Assert proves."""
+    sections = [step for step in (scenario.setup, *scenario.steps) if step]
+    asked = [(step, question) for step in sections for question in step.questions]
+    covered = {name for step in sections for check in step.all_checks for name in check.criteria}
+    covered |= {name for _, question in asked for name in question.criteria}
+    taken = {criterion.id for criterion in scenario.criteria}
+    ids = (name for number in range(1, len(asked) + len(taken) + 1) if (name := f"Q{number}") not in taken)
+    return (
+        *(OpenQuestion(next(ids), q.text, step.number or None, q.line, q.criteria) for step, q in asked),
+        *(OpenQuestion(c.id, c.text, None, c.line, (c.id,)) for c in scenario.criteria if c.id not in covered),
+    )

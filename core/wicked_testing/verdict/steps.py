@@ -1,0 +1,119 @@
+"""From what a step's blocks did to the step's status."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.result import BlockResult, CheckResult, Doubt, StepResult, StepStatus
+from wicked_testing.model.scenario import Step
+from wicked_testing.model.subject import Subject
+from wicked_testing.model.text import one_line
+from wicked_testing.verdict.doubts import hidden_failure, nothing_tested, reported_failure, runner_summaries
+
+_WORST_FIRST: tuple[StepStatus, ...] = ("FAIL", "INCONCLUSIVE", "MANUAL", "SKIPPED", "PASS")
+_SKIP = re.compile(r"\nSKIP:([^\n]{0,200})")
+
+
+@frozen
+class BlockReport:
+    """`why` explains any ending but finished."""
+
+    result: BlockResult
+    ending: Literal["finished", "timed-out", "interrupted", "unparsed", "skipped", "manual"]
+    why: str = ""
+    observation: Observation | None = None
+    checks: tuple[CheckResult, ...] = ()
+
+
+def skip_reason(observation: Observation) -> str | None:
+    if observation.exit_code:
+        return None
+    tail = "\n"
+    for chunk in observation.output.chunks():
+        if found := _SKIP.search(tail + chunk):
+            return f"SKIP:{found[1]}"
+        tail = (tail + chunk)[-5:]
+    return None
+
+
+def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepResult:
+    findings: list[tuple[StepStatus, str]] = []
+    checks: list[CheckResult] = []
+    raised: list[Doubt] = []
+    for report in reports:
+        own = _own_checks(report)
+        checks += [*own, *report.checks]
+        if report.ending in ("skipped", "manual", "interrupted"):
+            statuses: dict[str, StepStatus] = {"skipped": "SKIPPED", "manual": "MANUAL"}
+            findings.append((statuses.get(report.ending, "INCONCLUSIVE"), report.why))
+        elif report.observation and all(check.status == "PASS" for check in (*own, *report.checks)):
+            hidden = hidden_failure.find(report.observation)
+            raised += [*(each.doubt for each in hidden), *_output_doubts(report.observation)]
+            if hidden_failure.KIND not in step.allow:
+                checks += [_missing(each.doubt, report.observation.stderr) for each in hidden if each.missing_command]
+    if not reports:
+        findings.append(("MANUAL", "nothing to run: it needs an agent or a person"))
+    doubts = tuple(doubt for doubt in raised if doubt.kind not in step.allow)
+    findings += [(check.status, _summary(check)) for check in checks if check.status != "PASS"]
+    findings += [("INCONCLUSIVE", f"{doubt.kind}: {doubt.detail}") for doubt in doubts]
+    status, details = min(findings, key=lambda finding: _WORST_FIRST.index(finding[0]), default=("PASS", ""))
+    blocks = tuple(report.result for report in reports)
+    exits = [block.exit_code for block in blocks if block.exit_code is not None]
+    result = StepResult(step.number, label, step.type, step.line, status, checks=tuple(checks), blocks=blocks)
+    return evolve(
+        result,
+        exit_code=next(filter(None, exits), 0) if exits else None,
+        duration_ms=sum(block.duration_ms for block in blocks),
+        details=details or ("the output was cut at the size limit" if any(block.cut for block in blocks) else ""),
+        doubts=doubts,
+        allowed=tuple(doubt for doubt in raised if doubt.kind in step.allow),
+        tests=_tests(reports),
+    )
+
+
+def _own_checks(report: BlockReport) -> list[CheckResult]:
+    """What every block must do, whatever its Expect lines say."""
+    seen, line = report.observation, report.result.line
+    if report.ending == "unparsed":
+        return [CheckResult(line, "the block is valid bash", "FAIL", "code that bash can parse", report.why)]
+    if report.ending == "timed-out" and seen:
+        return [CheckResult(line, "the block ends in time", "FAIL", "the block to end", _with_output(report.why, seen))]
+    if report.ending != "finished" or not seen:
+        return []
+    stated = [check for check in seen.block.checks if check.subject == "exit_code"]
+    # "A non-zero exit" is not met by a command that does not exist.
+    unmeant = seen.exit_code == 127 and not any("127" in operand.text for c in stated for operand in c.operands)
+    if stated and not unmeant:
+        return []
+    expected = "every command to exist" if stated else "exit code 0"
+    if seen.exit_code:
+        return [CheckResult(line, expected, "FAIL", expected, _with_output(f"exit code {seen.exit_code}", seen))]
+    return [CheckResult(line, expected, "PASS", expected, expected)]
+
+
+def _with_output(text: str, seen: Observation) -> str:
+    return f"{text}\n{seen.output.excerpt(1200)}".strip()
+
+
+def _missing(doubt: Doubt, stderr: Subject) -> CheckResult:
+    found = f"{doubt.detail.partition(': ')[2].partition(' was not found')[0]} was not found\n{stderr.excerpt()}"
+    return CheckResult(doubt.line, "every command exists", "FAIL", "every command to exist", found.strip())
+
+
+def _output_doubts(observation: Observation) -> list[Doubt]:
+    if not observation.output.size:
+        return []
+    return [*reported_failure.find(observation), *nothing_tested.find(observation)]
+
+
+def _tests(reports: Sequence[BlockReport]) -> int | None:
+    counts = [runner_summaries.tests_run(report.observation.output) for report in reports if report.observation]
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
+
+
+def _summary(check: CheckResult) -> str:
+    return f"line {check.line}: expected {one_line(check.expected)}, found {one_line(check.found)}"
