@@ -127,7 +127,7 @@ HONEST = [
     ('grep -q gamma words && echo "FAIL: leaked" || echo "clean"',),
     ("tool && exit 1 || true",),
     ("tool && exit 1\necho refused",),
-    ("tool || cat words > copy",),
+    ("tool || cp words copy",),
     ("! tool\necho done",),
     ("! has_gamma\n! [[ a == b ]]\n! cat words | grep -q gamma\necho done",),
     ("! grep -q alpha words || echo has > found",),

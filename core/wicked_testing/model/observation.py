@@ -28,6 +28,7 @@ class Transition:
     status: int
     pipe_statuses: tuple[int, ...]
     ended: Position | None = None  # the last command of a subshell that has just ended with this status
+    entered: Position | None = None  # the first command of a subshell that ran between the two
 
 
 @frozen

@@ -13,6 +13,7 @@ class Trace:
         self._on_exports = on_exports
         self._rest = b""
         self._previous: Transition | None = None
+        self._entered: dict[Position, Position] = {}
         self._seen: dict[Transition, None] = {}  # a loop repeats the same few
         self.overflowed = False
 
@@ -37,14 +38,19 @@ class Trace:
         try:
             numbers, first, second = record.split("\x1f")
             status, *pipe_statuses = map(int, numbers.split())
-            before, after = self._position(first), self._position(second)
+            after = self._position(second)
+            before = self._position(first) if first else Position(after.source, 0, 0, (), "")
         except (ValueError, KeyError):
-            return None  # The first command of a block has none before it.
-        if not before.line:
+            return None  # Two subshells wrote at once.
+        entered = self._entered.pop(before, None) if after.line else self._entered.get(before)
+        if after.subshell > before.subshell:
+            self._entered[before] = after
+        if not (before.line or entered) or not (status or any(pipe_statuses) or after.command.startswith("break")):
             return None
         last = self._previous
         just_ended = last and not last.after.line and last.status == status and last.before.subshell > before.subshell
-        return Transition(before, after, status, tuple(pipe_statuses), last.before if last and just_ended else None)
+        ended = last.before if last and just_ended else None
+        return Transition(before, after, status, tuple(pipe_statuses), ended, entered)
 
     def _position(self, text: str) -> Position:
         source, line, subshell, callers, command = text.split("|", 4)

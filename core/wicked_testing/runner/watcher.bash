@@ -6,7 +6,7 @@ __wt_watch() {
     local IFS=' '
     local __wt_now="${BASH_SOURCE[1]##*/}|$1|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
     local __wt_statuses="${*:2:$#-2}"
-    if [[ $__wt_statuses == *[1-9]* || $BASH_COMMAND == break* ]]; then
+    if [[ $__wt_statuses == *[1-9]* || $BASH_COMMAND == break* || $__wt_subshell != "$BASH_SUBSHELL" ]]; then
         builtin printf 'T%s\037%s\037%s\0' "$__wt_statuses" "${__wt_before//$'\n'/ }" "${__wt_now//$'\n'/ }" \
             >&$__wt_trace || :
     fi

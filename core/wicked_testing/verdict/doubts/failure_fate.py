@@ -11,6 +11,7 @@ from wicked_testing.verdict.doubts.failures import Code, Failure
 
 NOT_FOUND = 127
 _READS_STATUS = re.compile(r"\$\?|\$\{\?|PIPESTATUS")
+_WRITES_FILE = re.compile(r"\s>>?\s*(?!/dev/)[\w$\"./]")
 _DECLARERS = {"export", "local", "declare", "readonly", "typeset"}
 
 
@@ -125,6 +126,8 @@ class Fate:
             commands.raises_alarm(actions[-1]) or (self._guards(actions) and not commands.only_talks(actions[-1]))
         ):
             return None
+        if commands.is_probe(self._culprit) and _WRITES_FILE.search(fallback.text):
+            return None  # as in `[ -f config ] || echo defaults > config`
         speaks = any(map(commands.is_speech, fallback.commands()))
         if self._substitution(fallback):
             default = speaks and not commands.raises_alarm(fallback) and not commands.is_test_runner(self._culprit)
@@ -132,7 +135,8 @@ class Fate:
             return None if default or optional or self._capture_is_checked(fallback) else _SWALLOWED
         if commands.is_best_effort(self._culprit) and not (commands.is_display(self._culprit) and speaks):
             return None
-        return None if self._file_is_checked(fallback.up) else _SWALLOWED
+        checked = self._file_is_checked(fallback.up) or self._capture_is_checked(self._failure.command)
+        return None if checked else _SWALLOWED
 
     def _is_expected(self, fallback: Node) -> bool:
         """A check of the step looks for what the fallback prints."""

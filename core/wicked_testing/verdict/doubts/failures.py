@@ -101,6 +101,14 @@ class Code:
 
 def failures_in(code: Code, transition: Transition) -> Iterator[Failure]:
     command = code.find(transition.before)
+    if (between := _subshell_between(code, command, transition)) is not None:
+        # bash says nothing before a subshell. Any simple command of its pipeline has a transition of its own.
+        alone = all(node.kind != "simple" for node in between.children)
+        if alone and len(between.children) == len(transition.pipe_statuses):
+            yield from _in_pipeline(between, transition)
+            if between.negated and transition.status:
+                yield Failure(between, transition.status, transition)
+        return
     if not command or _is_stale(code, command, transition):
         return
     pipeline, statuses = command.up, transition.pipe_statuses
@@ -108,6 +116,17 @@ def failures_in(code: Code, transition: Transition) -> Iterator[Failure]:
         yield from _in_pipeline(pipeline, transition)
     if transition.status and not any(statuses[-1:]) and (negated := _negation(code, command, transition)):
         yield Failure(negated, transition.status, transition)
+
+
+def _subshell_between(code: Code, command: Node | None, transition: Transition) -> Node | None:
+    """The pipeline of a compound that ran in a subshell after `command`, and so gave the status."""
+    first = code.find(transition.entered) if transition.entered else None
+    shared = set(command.ancestors()) if command else set()
+    if not first or (command and command.up in first.ancestors()):
+        return None
+    compounds = [node for node in first.ancestors() if node.kind == "compound" and node not in shared]
+    forked = [node.up for node in compounds if node.words[0] == "(" or len(node.up.children) > 1]
+    return forked[-1] if forked and not any(node.background for node in forked[-1].ancestors()) else None
 
 
 def _in_pipeline(pipeline: Node, transition: Transition) -> Iterator[Failure]:
@@ -118,6 +137,8 @@ def _in_pipeline(pipeline: Node, transition: Transition) -> Iterator[Failure]:
             yield Failure(pipeline, transition.status, transition)
         return
     pipefail = bool(transition.status) != pipeline.negated and not last_status
+    # An `if` that takes no branch has reset the status that pipefail gave.
+    pipefail |= pipeline.up.up.role == "condition" and "pipefail" in pipeline.source[: pipeline.start]
     for command, status in upstream:
         if status not in (0, _SIGPIPE):
             yield Failure(command, status, transition, piped=not pipefail)
@@ -142,9 +163,5 @@ def _is_stale(code: Code, command: Node, transition: Transition) -> bool:
         inside = entered is not None and pipeline in code.enclosing(entered, after.callers)
         if inside or (len(after.callers) > len(before.callers) and code.is_function(command)):
             return True
-    ended = code.find(transition.ended) if transition.ended else None
-    if ended and len(transition.pipe_statuses) == 1:
-        assert transition.ended
-        lists = (node.role for node in code.enclosing(ended, transition.ended.callers))
-        return not command.program or next((r for r in lists if r in ("subshell", "substitution")), "") == "subshell"
-    return False
+    # In `x=$(cmd)` the status is that of cmd, which has had its own transition.
+    return bool(transition.ended) and len(transition.pipe_statuses) == 1 and not command.program

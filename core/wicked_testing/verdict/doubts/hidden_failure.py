@@ -33,7 +33,10 @@ def find(observation: Observation) -> list[Hidden]:
         for failure in failures_in(code, transition):
             if not (final and not failure.piped) and (loss := Fate(code, observation, failure).loss()):
                 lost.setdefault(failure.command, (failure, loss))
-    return [_describe(code, *pair) for pair in _unexpected(observation, list(lost.values()))]
+    # A subshell that failed because a command in it did is the same failure.
+    relays = {node for command in lost for node in command.ancestors() if node.kind == "compound"}
+    distinct = [pair for command, pair in lost.items() if command not in relays]
+    return [_describe(code, *pair) for pair in _unexpected(observation, distinct)]
 
 
 def _unexpected(observation: Observation, lost: list[tuple[Failure, Loss]]) -> list[tuple[Failure, Loss]]:
