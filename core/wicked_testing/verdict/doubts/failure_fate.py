@@ -29,6 +29,7 @@ _SWALLOWED = Loss("and `||` threw the failure away", "Remove the `||` part, or e
 _DECLARED = Loss("inside a declaration, which hides the status", "Assign first, with `|| exit 1`, and export after")
 _SUBSTITUTED = Loss("inside `$(…)`, where its status is lost", "Assign it to a variable first, with `|| exit 1`")
 _VACUOUS = Loss("so the check for an absence had nothing to look at", "Run it by itself first, then check its output")
+_MENTIONED = Loss("and no branch of the `if` does more than print", "End the failing branch with `exit 1`")
 _EXHAUSTED = Loss("on every try of the loop", "Check once more after the loop")
 
 
@@ -62,6 +63,8 @@ class Fate:
             return self._piped(command)
         if command.up.negated:
             broke = self._status == NOT_FOUND or (self._status == 2 and "grep" in self._culprit.program)
+            if command.up.up.up.role == "condition":
+                return self._from_condition(command.up.up.up, negated=True)
             return _VACUOUS if broke and not self._in_condition(command) else None
         return self._from_pipeline(command.up)
 
@@ -128,6 +131,8 @@ class Fate:
             return None
         if commands.is_probe(self._culprit) and _WRITES_FILE.search(fallback.text):
             return None  # as in `[ -f config ] || echo defaults > config`
+        if commands.found_no_trouble(self._culprit, self._status, fallback):
+            return None
         speaks = any(map(commands.is_speech, fallback.commands()))
         if self._substitution(fallback):
             default = speaks and not commands.raises_alarm(fallback) and not commands.is_test_runner(self._culprit)
@@ -187,8 +192,10 @@ class Fate:
 
     def _from_list(self, statements: Node) -> Loss | None:
         role, owner = statements.role, statements.up
-        if role == "top" or (role == "condition" and not self._leaving):
+        if role == "top":
             return None
+        if role == "condition" and not self._leaving:
+            return self._from_condition(statements, negated=False)
         if role == "loop" and not self._leaving:
             return _DROPPED
         if role in self._leaving:
@@ -198,6 +205,17 @@ class Fate:
             self._callers = self._callers[1:]
             return self._from_command(call) if call else None
         return self._from_substitution(statements) if role == "substitution" else self._from_command(owner)
+
+    def _from_condition(self, condition: Node, negated: bool) -> Loss | None:
+        """A condition asks a question, but `if pytest; then echo …; else echo …; fi` is `pytest || echo …`."""
+        branches = condition.following
+        if condition.up.words[0] != "if" or not commands.is_test_runner(self._culprit):
+            return None
+        on_failure, on_success = (branches[:1], branches[1:]) if negated else (branches[1:], branches[:1])
+        if not all(map(commands.only_talks, branches)) or any(map(commands.raises_alarm, on_success)):
+            return None
+        said = " ".join(branch.text for branch in on_failure)
+        return None if any(wanted in said for wanted in self._wanted_texts()) else _MENTIONED
 
     def _from_substitution(self, statements: Node) -> Loss | None:
         owner = statements.up

@@ -142,7 +142,7 @@ def _in_pipeline(pipeline: Node, transition: Transition) -> Iterator[Failure]:
     for command, status in upstream:
         if status not in (0, _SIGPIPE):
             yield Failure(command, status, transition, piped=not pipefail)
-    if last_status and (transition.status or pipeline.negated):
+    if last_status and (transition.status or pipeline.negated or pipeline.up.up.role == "condition"):
         yield Failure(last, last_status, transition)
 
 

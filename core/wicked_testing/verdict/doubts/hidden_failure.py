@@ -10,6 +10,7 @@ from wicked_testing.verdict.doubts.expectations import expects_failure
 from wicked_testing.verdict.doubts.failure_fate import NOT_FOUND, Fate, Loss
 from wicked_testing.verdict.doubts.failures import Code, Failure, failures_in
 from wicked_testing.verdict.doubts.shell_commands import is_probe
+from wicked_testing.verdict.doubts.unseen_status import unseen_in
 
 KIND = "hidden-failure"
 _ALLOW = f"If it is meant, add `**Allow**: {KIND}` to the step."
@@ -36,7 +37,8 @@ def find(observation: Observation) -> list[Hidden]:
     # A subshell that failed because a command in it did is the same failure.
     relays = {node for command in lost for node in command.ancestors() if node.kind == "compound"}
     distinct = [pair for command, pair in lost.items() if command not in relays]
-    return [_describe(code, *pair) for pair in _unexpected(observation, distinct)]
+    seen = [_describe(code, *pair) for pair in _unexpected(observation, distinct)]
+    return seen or [_describe_unseen(observation, *pair) for pair in unseen_in(code, observation)]
 
 
 def _unexpected(observation: Observation, lost: list[tuple[Failure, Loss]]) -> list[tuple[Failure, Loss]]:
@@ -59,3 +61,9 @@ def _describe(code: Code, failure: Failure, loss: Loss) -> Hidden:
     what = f"`{one_line(failure.command.text)}` " + ("was not found" if missing else f"exited {failure.status}")
     detail = f"line {line}: {what} {loss.how}. {loss.remedy}. {_ALLOW}"
     return Hidden(Doubt(KIND, detail, line), missing)
+
+
+def _describe_unseen(observation: Observation, command: Node, loss: Loss) -> Hidden:
+    line = observation.block.line + command.source.count("\n", 0, command.start)
+    detail = f"line {line}: `{one_line(command.text)}` {loss.how}. {loss.remedy}. {_ALLOW}"
+    return Hidden(Doubt(KIND, detail, line), False)

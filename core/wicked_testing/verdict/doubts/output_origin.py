@@ -4,10 +4,9 @@ import re
 
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Block
+from wicked_testing.model.shell_tree import Node, parse
 from wicked_testing.model.text import one_line
 
-_COMMAND = r"""(?s)(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[<>]&|(?<!\S)#[^\n]*|[^;&|\n()])+"""
-_KEYWORDS = r"^(?:(?:if|then|elif|else|fi|do|done|while|until|time|[!{}])(?:\s+|$))+"
 _READERS = r"(?:z?cat|[efz]?grep|rg|head|tail|less|more|nl|tac|sed|awk|jq|git (?:log|show|diff|grep|blame))(?:\s|$)"
 _SILENT = r"(?:cd|ls|wc|sort|uniq|cut|tr|test|\[\[?|true|set|exit|sleep|for)(?:\s|$)|\w+=\S*$"
 _CALLS = {
@@ -22,15 +21,16 @@ _CALLS = {
 
 
 def commands(block: Block) -> list[tuple[int, str]]:
-    """Roughly the simple commands, each with its offset in lines from the block's start."""
-    found, line, position = [], 0, 0
-    for match in re.finditer(_COMMAND, block.code):
-        line += block.code.count("\n", position, match.start())
-        position = match.start()
-        command = re.sub(_KEYWORDS, "", match[0].strip())
-        if command and not command.startswith("#"):
-            found.append((line, command))
-    return found
+    """The simple commands, each with its offset in lines. One in a substitution is listed by itself."""
+    return [
+        (block.code.count("\n", 0, node.start), block.code[node.start : _own_end(node)].strip())
+        for node in parse(block.code).commands()
+        if node.text
+    ]
+
+
+def _own_end(command: Node) -> int:
+    return command.children[0].start if command.children else command.end
 
 
 def only_displays(block: Block, output_line: str) -> bool:

@@ -73,6 +73,15 @@ def found_nothing(command: Node, status: int) -> bool:
     return status == 1 and command.program in _SEARCHES | _LOOKUPS | {"diff", "printenv"}
 
 
+def found_no_trouble(search: Node, status: int, fallback: Node) -> bool:
+    """As in `grep -i warn log || echo none`: it lists bad news, and the fallback says that there was none."""
+    lists = status == 1 and search.program in _SEARCHES and not _has_flag(search, "q", "--quiet")
+    pattern = next((word for word in search.arguments[1:] if not word.startswith("-")), "")
+    trouble = SAYS_FAILURE.search(pattern) or re.search(r"(?i)warn|traceback|exception|fatal|panic|todo|fixme", pattern)
+    relieved = re.search(r"(?i)\b(?:no|none|nothing|clean)\b", fallback.text) and not raises_alarm(fallback)
+    return bool(lists and trouble and relieved)
+
+
 def _is_filter(command: Node) -> bool:
     return _has_flag(command, "v", "--invert-match") and not _has_flag(command, "q", "--quiet")
 
