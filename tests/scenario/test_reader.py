@@ -209,3 +209,11 @@ def test_encodings(tmp_path):
     path.write_bytes("\n## Step 1: é\n".encode("latin-1"))
     with pytest.raises(MalformedScenario, match=r"^shown:2: .*save as UTF-8"):
         read_scenario(path, validate, "shown")
+
+
+def test_no_break_spaces_lay_out_frontmatter_as_spaces_do():
+    text = f"---\nname: x\nenv:\n  TOTAL: '41'\ntools:\n  required:\n    - k6\n---\n{STEP}{A}"
+    frontmatter, _, body = text.rpartition("---")
+    pasted, typed = parse(frontmatter.replace(" ", "\xa0") + "---" + body), parse(text)
+    assert (pasted.name, pasted.required_tools) == ("x", ("k6",))
+    assert pasted.env == typed.env != {}

@@ -23,7 +23,7 @@ def split_frontmatter(lines: list[str]) -> tuple[Fields | None, int]:
     end = next((index for index in range(start + 1, len(lines)) if lines[index].rstrip() in ("---", "...")), None)
     if end is None:
         raise Fault(start + 1, "the frontmatter is never closed", "End it with a line of ---.")
-    root = load("\n".join(lines[start + 1 : end]) + "\n", start + 2)
+    root = load("\n".join(map(_plain_layout, lines[start + 1 : end])) + "\n", start + 2)
     if root is None:
         return {}, end + 1
     return _fields(root, "the frontmatter", _KNOWN), end + 1
@@ -82,6 +82,11 @@ def _given(fields: Fields) -> Fields:
 
 def _wrong(value: Value, what: str, wanted: str) -> Fault:
     return Fault(value.line, f"{what} must be {wanted}", f"Write {what} as {wanted}.")
+
+
+def _plain_layout(line: str) -> str:
+    """Pasted text has no-break spaces. YAML takes one for a letter, so an indented key would leave its parent."""
+    return re.sub(r"^[\s-]*(?:[\w.-]+:\s*)?", lambda layout: layout[0].replace("\xa0", " "), line, count=1)
 
 
 def _fields(value: Value, what: str, known: set[str]) -> Fields:
