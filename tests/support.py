@@ -88,3 +88,14 @@ class Project:
         done = self.call("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *arguments)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
+
+    def add_plugin(self, package, group, entries, code):
+        """Put a package with entry points on the path, as pip would."""
+        site, module = self.root.parent / "site", package.replace("-", "_")
+        info = site / f"{module}-1.0.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {package}\nVersion: 1.0\n")
+        lines = [f"{name} = {module}{f':{target}' if target else ''}" for name, target in entries.items()]
+        (info / "entry_points.txt").write_text("\n".join([f"[wicked_testing.{group}]", *lines]))
+        (site / f"{module}.py").write_text(code)
+        self.env["PYTHONPATH"] = str(site)

@@ -1,0 +1,29 @@
+PYTHON ?= python3
+VENV ?= .venv
+DEMO = .venv-demo
+
+.PHONY: demo test lint
+
+demo: $(DEMO)/ready
+	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
+	$(DEMO)/bin/wicked-testing verify --all
+	$(DEMO)/bin/wicked-testing insight "what was the last verdict for test-runner-self-test?"
+
+test: $(VENV)/ready
+	$(VENV)/bin/pytest -q -n auto
+
+lint: $(VENV)/ready
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy --strict
+	$(VENV)/bin/lint-imports
+
+$(DEMO)/ready: pyproject.toml
+	$(PYTHON) -m venv $(DEMO)
+	$(DEMO)/bin/pip install -q --disable-pip-version-check -e .
+	touch $@
+
+$(VENV)/ready: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install -q --disable-pip-version-check -e '.[test,lint]'
+	touch $@

@@ -1,0 +1,51 @@
+"""Each page's examples, in a scratch project."""
+
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from support import CHECKOUT
+
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+
+
+def fences(page):
+    """Each fence, with the file that a comment above it names."""
+    tokens = MarkdownIt().parse(page.read_text())
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if token.type == "fence":
+            named = re.match(r"<!-- file: (\S+) -->", before.content) if before else None
+            yield token, named and named[1]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda p: p.name)
+def test_the_examples_do_what_the_page_shows(page, project):
+    for fence, file in fences(page):
+        if file:
+            project.write(file, fence.content)
+        elif fence.info == "console":
+            for example in re.split(r"(?m)^\$ ", fence.content)[1:]:
+                command, *shown = example.splitlines()
+                done = project.call("bash", "-c", f"exec 2>&1; {command}")
+                assert shown or done.returncode == 0, done.stdout
+                printed = iter(done.stdout.splitlines())
+                for line in filter(None, shown):
+                    pattern = ".*".join(map(re.escape, line.rstrip().split("…")))
+                    assert any(re.fullmatch(pattern, each.rstrip()) for each in printed), f"{line}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"docs/{page.name}" in PAGES[0].read_text() for page in PAGES[1:])
+
+
+def test_our_own_scenarios_and_the_examples_pass(project):
+    result = project.json("run", "--init", str(CHECKOUT / "scenarios"), str(CHECKOUT / "docs/examples"))
+    assert {(run["verdict"], run["unreviewed"]) for run in result["runs"]} == {("PASS", 0)}, result
+    assert "test-runner-self-test" in [run["scenario"] for run in result["runs"]]
