@@ -22,6 +22,20 @@ _URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _LITERAL = re.compile(r"""(?<![\w-])([A-Za-z_]\w*)=(?:'([^'\n]*)'|"([^"$`\n]*)"|([^\s"'$`;&|()<>]+)(?![^\s;&|)]))""")
 
 
+def _spellings(secret: str) -> set[str]:
+    """As it is, and as JSON, a URL, Python, `set -x`, `export -p` and `printf %q` write it."""
+    return {
+        secret,
+        json.dumps(secret)[1:-1],
+        json.dumps(secret, ensure_ascii=False)[1:-1],
+        quote(os.fsencode(secret), safe=""),
+        repr(secret)[1:-1],
+        secret.replace("'", "'\\''"),
+        re.sub(r'([\\"$`])', r"\\\1", secret),
+        re.sub(r"""([] !"$&'()*,;<>?[\\^`{|}])""", r"\\\1", secret),
+    }
+
+
 class Secrets:
     def __init__(self, env: Mapping[str, str] | None = None) -> None:
         self._values: set[str] = set()
@@ -38,7 +52,7 @@ class Secrets:
             found += [value, *map(str.strip, value.splitlines())]
         for secret in found:
             if len(secret) >= SHORTEST and secret not in self._values:
-                self._values |= {secret, json.dumps(secret)[1:-1], quote(os.fsencode(secret), safe="")}
+                self._values |= _spellings(secret)
                 self._patterns = None
 
     def note_assignments(self, code: str) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,11 @@ Json = Mapping[str, Any]
 
 def read_manifest(folder: Path) -> tuple[Json, str]:
     """The manifest and its hash. Raises ValueError with the problem."""
+    path = folder / MANIFEST
+    if os.path.lexists(path) and (path.is_symlink() or not path.is_file()):
+        raise ValueError(f"{MANIFEST} is no longer a plain file")
     try:
-        data = (folder / MANIFEST).read_bytes()
+        data = path.read_bytes()
         manifest = json.loads(data)
         texts = [manifest["run_id"], manifest["status"], manifest["verdict"]["value"]]
         texts += [artifact[key] for artifact in manifest["artifacts"] for key in ("path", "sha256")]
@@ -57,6 +61,9 @@ def _against_summary(folder: Path, manifest: Json) -> Iterator[str]:
     try:
         summary = json.loads((folder / "evidence.json").read_bytes())
     except (OSError, ValueError):
+        environment = manifest.get("environment")
+        if isinstance(environment, dict) and "scenario_sha256" in environment:  # Every run of ours has the file.
+            yield "evidence.json is missing or cannot be read"
         return
     said = {"verdict": manifest["verdict"]["value"], "status": manifest["status"], "run_id": manifest["run_id"]}
     for key, value in said.items():

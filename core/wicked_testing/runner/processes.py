@@ -22,10 +22,14 @@ MARKER = "WICKED_TESTING_SHELL"
 _GRACE_SECONDS = 1.0
 _PR_SET_CHILD_SUBREAPER = 36
 
-# Waits for this process to go. If that was in mid-run, as after kill -9, it ends the shells' process groups.
+# Waits for this process to go. If that was in mid-run, as after kill -9, it ends the shells' process groups,
+# and on Linux the other groups of their sessions, which `timeout` and `set -m` make.
 _GUARD = """exec 3<&0
 (while read -r line && IFS= read -r path; do groups=$line folder=$path; done
  for group in $groups; do kill -s KILL -- "-$group"; done
+ [ -z "$groups" ] || for stat in /proc/[0-9]*/stat; do
+  read -r line <"$stat" && set -- ${line##*) } && case " $groups " in *" $4 "*) kill -s KILL -- "-$3" ;; esac
+ done
  [ -z "$folder" ] || rm -rf -- "$folder") <&3 &"""
 
 

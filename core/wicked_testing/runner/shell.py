@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -26,7 +27,16 @@ Ending = Literal["finished", "timed-out", "interrupted"]
 
 _WATCHER = Path(__file__).with_name("watcher.bash")
 _WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
-_FINISH = "__wt_status=$?; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_save; __wt_reset_options"
+# Some errors make bash drop the rest of the line, so the second line takes the status if the first has not.
+_FINISH = (
+    "{ __wt_status=$?; builtin set +vx; } 2>/dev/null\n"
+    "__wt_status=${__wt_status:-$?}; exec >/dev/null 2>&1; "
+    "builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_save; __wt_reset_options"
+)
+# The last command is ours, so that the watcher sees how the block's last one ended. `set -x` must not show it.
+_LAST = "{ builtin return $?; } 2>/dev/null"
+# What a saved state holds. Other names, such as `app.port`, only pass through bash.
+_SAVED_NAME = re.compile(r"[A-Za-z_]\w*|BASH_FUNC_.*", re.ASCII)
 # Up to here, blank lines before a block make bash's own messages name the scenario's line.
 _MOST_PADDING = 2000
 
@@ -120,31 +130,33 @@ class Shell:
     def run(self, block: Block, timeout: float) -> Ran:
         process = self._alive()
         script = self._write(block)
-        streams = f"</dev/null >{quote(str(self.folder / 'stdout'))} 2>{quote(str(self.folder / 'stderr'))}"
+        streams = f">{quote(str(self.folder / 'stdout'))} 2>{quote(str(self.folder / 'stderr'))}"
         self._trace = Trace(self._offsets, self._note_variables)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        self._send(f"__wt_begin; {_WATCH}; builtin . {quote(str(script))} {streams}\n{_FINISH}", "$__wt_status")
+        # With `exec`, because `set -e` undoes a command's own redirections before it runs the block's EXIT trap.
+        source = f"builtin . {quote(str(script))} </dev/null"
+        self._send(f"exec {streams}; __wt_begin; {_WATCH}; {source}; {_FINISH}", "$__wt_status")
         ending, status = self._wait(process, started + timeout)
         state = self._take_state() if ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:
-            self._send(_dropping(traps, status, streams))
+            self._send(_dropping(traps, state.flags, status, streams))
             ending, status = self._wait(process, started + timeout)
         if ending != "finished":
             self._family.end_since(earlier, process.pid, self._capture.pump)
-            self._take_state()
+            # Cleanup needs what the block had set by then, such as the name of its scratch folder.
+            state = self._take_state() or state
         self._state = state or self._state
         duration_ms = round((time.monotonic() - started) * 1000)
         stdout, stderr = self._capture.end()
-        watched = (not state or state.watched) and not self._trace.overflowed
+        watched = (not state or state.watched or ending != "finished") and not self._trace.overflowed
         seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
         return Ran(seen, ending, duration_ms)
 
     def _write(self, block: Block) -> Path:
         padding = min(max(block.line - 1, 1), _MOST_PADDING)
         script = self._register(block, padding)
-        # The last command is ours, so that the watcher sees how the block's last one ended.
-        script.write_bytes(("\n" * padding + block.code + "\n\nbuiltin return $?\n").encode())
+        script.write_bytes(("\n" * padding + f"{block.code}\n\n{_LAST}\n").encode())
         return script
 
     def _register(self, block: Block, padding: int) -> Path:
@@ -157,10 +169,13 @@ class Shell:
             return self._process
         if self._process and self._process.stdin:
             self._process.stdin.close()
-        env = {**({} if self._state else self._env), processes.MARKER: self._family.mark}
+        env = {name: value for name, value in self._env.items() if not (self._state and _SAVED_NAME.fullmatch(name))}
+        env[processes.MARKER] = self._family.mark
+        # If the saved directory is gone, a later `rm -r ./*` must not find itself in the project.
+        start = Path(tempfile.mkdtemp(dir=self.folder)) if self._state else self._root
         self._process = subprocess.Popen(
             [self._bash, "--noprofile", "--norc", "-s"],
-            cwd=self._root,
+            cwd=start,
             env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -173,7 +188,9 @@ class Shell:
         restore = self._restoring(self._state) if self._state else ""
         names = f"__wt_folder={quote(str(self.folder))} __wt_trace={self._traces} __wt_state={self._saved}"
         self._ask(f"{restore}{names}; builtin . {quote(str(_WATCHER))}")
-        (self.folder / "variables").unlink(missing_ok=True)
+        if self._state:
+            (self.folder / "variables").unlink()
+            start.rmdir()
         return self._process
 
     def _restoring(self, state: ShellState) -> str:
@@ -193,7 +210,8 @@ class Shell:
         process = self._alive()
         self._send(command)
         while not self._answer.endswith(b"\n"):
-            if not self._capture.pump(0.01) and process.poll() is not None:
+            self._capture.pump(0.01)
+            if process.poll() is not None and not self._answer:
                 raise WickedError("ERR_NO_BASH", f"{self._bash} ended by itself.", "Check BASH_ENV and your bash.")
         return int(self._answer)
 
@@ -229,7 +247,8 @@ class Shell:
         return _out_of_the_way(writing)
 
 
-def _dropping(traps: Mapping[str, bytes], status: int, streams: str) -> str:
+def _dropping(traps: Mapping[str, bytes], flags: bytes, status: int, streams: str) -> str:
     """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
     on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
-    return f"builtin trap - {' '.join(traps)}; ( {on_exit}builtin exit {status} ) {streams}"
+    strict = "".join(f"builtin set -{flag}; " for flag in "eu" if flag.encode() in flags)
+    return f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) </dev/null {streams}"

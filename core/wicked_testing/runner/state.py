@@ -27,9 +27,11 @@ class ShellState(NamedTuple):
 
     @classmethod
     def parse(cls, saved: bytes) -> "ShellState | None":
-        """None when the shell died before it had saved everything."""
-        fields = saved.split(b"\0")[:-1]
-        return cls(*fields) if len(fields) == len(cls._fields) else None
+        """The last state that was saved whole, if there is one."""
+        fields, size = saved.split(b"\0")[:-1], len(cls._fields)
+        # A signal may cut a save short anywhere, so count back from the mark that ends a whole one.
+        end = max((index for index, field in enumerate(fields) if field == b"__wt_saved"), default=0)
+        return cls(*fields[end - size : end]) if end >= size else None
 
     @property
     def watched(self) -> bool:
@@ -42,7 +44,12 @@ class ShellState(NamedTuple):
     def restoring_variables(self) -> bytes:
         kept = (whole for whole, name, _ in _DECLARATION.findall(self.variables) if not _BASH_OWN.fullmatch(name))
         enter = os.fsencode(f"builtin cd -- {shlex.quote(os.fsdecode(self.directory))}")
-        return b"\n".join([enter, *kept, b""])
+        return b"\n".join([enter, *map(_plain_newlines, kept), b""])
+
+
+def _plain_newlines(declaration: bytes) -> bytes:
+    """bash 3 puts a backslash before a quoted newline, which would drop it when read back."""
+    return re.sub(rb"(\\\\)|\\(\n)", rb"\1\2", declaration)
 
 
 def variables_in(declarations: bytes, seen: set[bytes] | None = None) -> Iterator[tuple[str, str]]:
@@ -53,7 +60,7 @@ def variables_in(declarations: bytes, seen: set[bytes] | None = None) -> Iterato
         if seen is not None:
             seen.add(whole)
         if value.startswith(b'"'):
-            yield name.decode(), os.fsdecode(re.sub(rb'\\([\\"$`])', rb"\1", value[1:-1]))
+            yield name.decode(), os.fsdecode(re.sub(rb'\\([\\"$`\n])', rb"\1", value[1:-1]))
         elif value.startswith(b"$'"):
             escaped = re.sub(rb"\\(.)", lambda m: rb"\033" if m[1] == b"E" else m[0], value[2:-1])
             yield name.decode(), os.fsdecode(codecs.decode(escaped, "unicode_escape").encode("latin-1"))

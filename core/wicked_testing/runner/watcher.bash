@@ -2,7 +2,16 @@
 
 # The DEBUG trap: $1 is the line, then come $? and PIPESTATUS. The last argument only keeps $_ as it was.
 __wt_watch() {
-    case ${BASH_SOURCE[1]-} in "$__wt_folder"/*) ;; *) return 0 ;; esac
+    case ${BASH_SOURCE[1]-} in
+        "$__wt_folder"/*) ;;
+        # Out of the block with a failure: `set -e` is ending the shell.
+        '') [[ $- != *e* || $2 == 0 ]] || __wt_save_early; return 0 ;;
+        *) return 0 ;;
+    esac
+    # Only traps are on line 1.
+    if [[ $BASH_COMMAND == 'exec '* || ( $1 == 1 && $__wt_before != *'|1|0|'* ) ]]; then
+        __wt_save_early
+    fi
     local IFS=' '
     local __wt_now="${BASH_SOURCE[1]##*/}|$1|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
     local __wt_statuses="${*:2:$#-2}"
@@ -23,10 +32,16 @@ __wt_watch() {
     return 0
 }
 
+# `exec`, or an EXIT trap of the block's own, would end the shell with nothing saved.
+__wt_save_early() {
+    [[ $BASH_SUBSHELL != 0 ]] || ( builtin printf __wt_watch >&$__wt_state; __wt_save ) || :
+}
+
 __wt_begin() {
-    __wt_before=
+    __wt_before= __wt_status=
     __wt_subshell=$BASH_SUBSHELL
-    builtin trap 'builtin trap -p >&$__wt_state; builtin trap - DEBUG; __wt_save' EXIT
+    builtin export -n "${!__wt_@}"  # An earlier `set -a` has exported them.
+    builtin trap '{ builtin trap -p >&$__wt_state; builtin trap - DEBUG; __wt_save; } 2>/dev/null' EXIT
     # With no such trap, `$(cmd)` becomes cmd itself, and no shell is left to report its status.
     builtin trap '# __wt_' ERR
     builtin set -ET
@@ -45,7 +60,7 @@ __wt_save() {
         builtin printf '\0'
         builtin declare -f
         builtin umask -p
-        builtin printf '\0%s\0' "${PWD-}"
+        builtin printf '\0%s\0__wt_saved\0' "${PWD-}"
     } >&$__wt_state
 }
 
