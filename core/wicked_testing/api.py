@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wicked_testing.errors import WickedError as WickedError
+    from wicked_testing.ledger.ledger import Ledger as Ledger
+    from wicked_testing.ledger.runs import open_ledger as open_ledger
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
@@ -19,9 +21,16 @@ if TYPE_CHECKING:
     from wicked_testing.model.subject import Subject as Subject
     from wicked_testing.model.text import printable as printable
     from wicked_testing.model.text import shorten as shorten
+    from wicked_testing.oracle.answers import Answer as Answer
+    from wicked_testing.oracle.answers import ask as ask
+    from wicked_testing.oracle.catalogue import Filters as Filters
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
 
 _EXPORTS = {
+    "oracle.catalogue": ["Filters"],
+    "oracle.answers": ["Answer", "ask"],
+    "ledger.runs": ["open_ledger"],
+    "ledger.ledger": ["Ledger"],
     "errors": ["WickedError"],
     "model.checks": ["CheckContext", "OperandValidator", "Outcome"],
     "model.index": ["SCHEMA_VERSION", "Index", "IndexDamagedError", "IndexEntry", "Record"],

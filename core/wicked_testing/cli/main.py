@@ -16,6 +16,11 @@ COMMANDS = {
     "show": "one run's steps, checks and evidence",
     "verify": "check that evidence is as it was sealed",
     "insight": "ask about the history",
+    "stats": "count the records, and compare the index with them",
+    "tasks": "list, add or update tasks",
+    "strategy": "save or show the test strategy",
+    "reindex": "rebuild the index from the JSON records",
+    "prune": "delete old evidence and keep its history",
     "version": "print the version",
     "help": "list the commands, or explain one",
 }

@@ -17,7 +17,7 @@ CONFIG = f"{FOLDER}/config.json"
 Config = dict[str, Any]
 
 _TOOLS = ("playwright", "cypress", "k6", "curl", "pa11y", "hurl", "pytest", "node", "git")
-_KEYS = {"project": str, "store": str, "schema_version": int, "capabilities": dict}
+_KEYS = {"project": str, "store": str, "schema_version": int, "capabilities": dict, "not_source": list}
 _HELPERS = {
     ".gitignore": ("/wicked-testing.db*", "/local/"),
     # A checkout that rewrites line ends would break every seal.

@@ -8,14 +8,15 @@ from typing import Any
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.manifest import seal
 from wicked_testing.evidence.secrets import Secrets
+from wicked_testing.evidence.stored import masked, write_result
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
 from wicked_testing.ledger.runs import LiveRun
+from wicked_testing.ledger.sources import Snapshot
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.result import RUN_STATUS, RunResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed, Execution, Progress, next_depth
-from wicked_testing.pipeline.stored import masked, write_result
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.shell import find_bash
@@ -28,7 +29,9 @@ def scenario_hash(scenario: Scenario) -> str:
     return hashlib.sha256(scenario.text.encode(errors="replace")).hexdigest()
 
 
-def run_scenario(ledger: Ledger, scenario: Scenario, interrupts: Interrupts, progress: Progress) -> RunResult:
+def run_scenario(
+    ledger: Ledger, scenario: Scenario, source: Snapshot, interrupts: Interrupts, progress: Progress
+) -> RunResult:
     next_depth()
     find_bash()
     secrets = Secrets(os.environ)
@@ -38,7 +41,7 @@ def run_scenario(ledger: Ledger, scenario: Scenario, interrupts: Interrupts, pro
     name, description = secrets.mask(scenario.name), secrets.mask(scenario.description)
     progress.scenario_started(name)
     record = ensure_scenario(ledger, name, scenario.path, scenario.version, description)
-    facts: dict[str, Any] = {"scenario_sha256": scenario_hash(scenario)}
+    facts: dict[str, Any] = {"scenario_sha256": scenario_hash(scenario), **source.facts}
     with LiveRun(ledger, record, **facts) as live:
         started = time.monotonic()
         evidence = EvidenceFolder(live.folder, secrets)

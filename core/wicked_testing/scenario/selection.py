@@ -9,9 +9,8 @@ from attrs import define, field
 from wicked_testing.errors import WickedError
 from wicked_testing.model.checks import OperandValidator
 from wicked_testing.model.scenario import Scenario
+from wicked_testing.scenario.files import DEFAULT_FOLDER, markdown_in
 from wicked_testing.scenario.reader import NotAScenario, read_scenario
-
-DEFAULT_FOLDER = "scenarios"
 
 
 @define
@@ -61,19 +60,6 @@ def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:
             raise WickedError("ERR_SCENARIO_NOT_FOUND", f"There is no scenario file or folder {path}.", hint)
     for path in list(map(Path, paths)) or [root / DEFAULT_FOLDER]:
         if not path.is_file():
-            yield from ((found, False) for found in _markdown_in(path, set()))
+            yield from ((found, False) for found in markdown_in(path))
         elif len(paths) == 1 or path.stem.lower() != "readme":  # `scenarios/*.md` does not mean the README
             yield path, True
-
-
-def _markdown_in(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    if not folder.is_dir() or folder.resolve() in visited:
-        return
-    visited.add(folder.resolve())
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "node_modules":
-            continue
-        if path.is_dir():
-            yield from _markdown_in(path, visited)
-        elif path.suffix.lower() in (".md", ".markdown") and path.stem.lower() != "readme":
-            yield path

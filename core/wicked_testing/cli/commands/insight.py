@@ -1,25 +1,69 @@
-"""Ask about the history: "what was the last verdict for login?"."""
+"""Ask about the history in plain words, as in "is my suite healthy?", or name a query."""
 
-import re
+from datetime import datetime
 
-from wicked_testing.cli.arguments import Options, Parser
+from wicked_testing.cli.arguments import Options, Parser, usage_error
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
+from wicked_testing.cli.table import table
+from wicked_testing.oracle.answers import Answer, BadFilterError, ask, require_query
+from wicked_testing.oracle.catalogue import QUERIES, Filters
+from wicked_testing.oracle.dates import parse_time
+from wicked_testing.oracle.filters import invalid
 
-_QUERY = "last_verdict_for_scenario"
+_LEGEND = "History, oldest first: P passed, F failed, I inconclusive, A partial, E errored."
+_SHOWN = {
+    "suite_health": ["scenario_name", "project_name", "state", "history", "pass_rate", "last_run_at"],
+    "failure_reason": ["run_id", "step_name", "line", "expected", "found"],
+}
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("question", nargs="+")
+    parser.add_argument("question", nargs="*", metavar="QUESTION")
+    parser.add_argument("--query", metavar="NAME", help=", ".join(QUERIES))
+    for name in ("project", "scenario", "status"):
+        parser.add_argument(f"--{name}")
+    parser.add_argument("--since", metavar="TIME", help="such as 2026-04-01, 7d or yesterday")
+    parser.add_argument("--until", metavar="TIME")
+    parser.add_argument("--limit", metavar="N")
 
 
 def run(options: Options) -> Reply:
-    asked = re.search(r"(?i)verdict (?:for|of) (.+?)\W*$", " ".join(options.question))
-    if not asked:
-        return Reply({"query": None, "supported": [_QUERY]}, "Ask: what was the last verdict for NAME?", 2)
-    params = {"scenario_name": asked[1]}
+    if options.question and options.query:
+        raise usage_error("Give a question or --query, not both.", "insight")
+    question = " ".join(options.question) if options.query is None else require_query(options.query)
     with open_project() as ledger:
-        rows = ledger.query(_QUERY, params)
-    said = [f"{row['scenario_name']}: {row['verdict']} at {row['created_at']}. {row['reason']}" for row in rows]
-    data = {"query": _QUERY, "params": params, "rows": rows, "count": len(rows)}
-    return Reply(data, "\n".join(said) or f"{asked[1]} has no verdict.")
+        try:
+            answer = ask(ledger, question, _filters(options))
+        except BadFilterError as error:
+            return Reply({"query": error.query, "params": error.params}, "", error=error)
+    if not answer:
+        supported = [{"query": name, "example": query.example} for name, query in QUERIES.items()]
+        return Reply(
+            {"query": None, "supported": supported}, f"That is not understood. You can ask:\n\n{table(supported)}", 2
+        )
+    return Reply({**answer._asdict(), "count": len(answer.rows)}, lambda: _text(answer))
+
+
+def _filters(options: Options) -> Filters:
+    now = datetime.now().astimezone()
+    since, until = (None if typed is None else parse_time(typed, now) for typed in (options.since, options.until))
+    try:
+        limit = None if options.limit is None else int(options.limit)
+    except ValueError:
+        raise invalid(f"{options.limit!r} cannot be a limit.", "Give a whole number from 1 up.") from None
+    return Filters(options.project, options.scenario, options.status, since, until, limit)
+
+
+def _text(answer: Answer) -> str:
+    rows = answer.rows
+    if answer.query == "current_strategy_for_project":
+        body = "\n\n".join(row["body"] or "" for row in rows)
+    else:
+        columns = _SHOWN.get(answer.query) or list(rows[0] if rows else ())
+        several = len({row.get("project_name") for row in rows}) > 1
+        filled = [name for name in columns if any(row[name] is not None for row in rows)]
+        body = table(rows, [name for name in filled if several or name != "project_name"])
+    used = ", ".join([answer.query, *(f"{name}={value}" for name, value in answer.params.items())])
+    legend = _LEGEND if answer.query == "suite_health" and rows else ""
+    return "\n\n".join(filter(None, [answer.summary, body, legend, f"Query: {used}"]))

@@ -17,8 +17,9 @@ from wicked_testing.plugins.operators import Operators
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.shell import Shell
+from wicked_testing.scenario.files import DEFAULT_FOLDER
 from wicked_testing.scenario.reader import MalformedScenario
-from wicked_testing.scenario.selection import DEFAULT_FOLDER, select
+from wicked_testing.scenario.selection import select
 
 
 def configure(parser: Parser) -> None:

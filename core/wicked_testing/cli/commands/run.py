@@ -5,6 +5,7 @@ from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_e
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter
+from wicked_testing.ledger.sources import Sources
 from wicked_testing.pipeline.run import run_scenario
 from wicked_testing.runner.interrupts import Interrupts
 
@@ -16,8 +17,13 @@ def configure(parser: Parser) -> None:
 def run(options: Options) -> Reply:
     with open_project(options.init) as ledger:
         selection = choose(ledger, options)
-        with Presenter(ledger.registry, options.json) as presenter, Interrupts() as interrupts:
+        sources = Sources(ledger, (scenario.path for scenario in selection.scenarios))
+        with (
+            Presenter(ledger.registry, options.json) as presenter,
+            sources.running() as source,
+            Interrupts() as interrupts,
+        ):
             for scenario in selection.scenarios:
                 if not interrupts.count:
-                    presenter.add(run_scenario(ledger, scenario, interrupts, presenter.progress))
+                    presenter.add(run_scenario(ledger, scenario, source, interrupts, presenter.progress))
     return presenter.reply(malformed_error(selection), interrupts.count > 0)

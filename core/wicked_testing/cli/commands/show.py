@@ -9,12 +9,12 @@ from attrs import asdict
 from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
+from wicked_testing.evidence.stored import read_result
 from wicked_testing.evidence.verify import read_manifest
 from wicked_testing.ledger.audit import audit_run
 from wicked_testing.ledger.runs import evidence_folder, find_run
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.text import one_line
-from wicked_testing.pipeline.stored import read_result
 
 
 def configure(parser: Parser) -> None:

@@ -22,9 +22,12 @@ CREATE TABLE runs (
     id TEXT PRIMARY KEY, project_id TEXT, scenario_id TEXT, started_at TEXT, finished_at TEXT, status TEXT,
     duration_ms INTEGER, source_fingerprint TEXT, scenario_sha256 TEXT
 );
-CREATE INDEX runs_by_time ON runs (started_at);
-CREATE INDEX runs_by_scenario ON runs (scenario_id, started_at);
+CREATE INDEX runs_by_time ON runs (started_at, scenario_id, status);
+CREATE INDEX runs_by_scenario ON runs (scenario_id, started_at, status, duration_ms);
+CREATE INDEX runs_by_outcome ON runs (scenario_id, status, started_at);
 CREATE INDEX runs_by_status ON runs (status, started_at);
+CREATE INDEX runs_by_source ON runs (status, source_fingerprint, scenario_sha256, scenario_id, started_at);
+CREATE INDEX runs_without_source ON runs (scenario_id, started_at) WHERE source_fingerprint IS NULL;
 CREATE TABLE verdicts (id TEXT PRIMARY KEY, run_id TEXT, verdict TEXT, reviewer TEXT, reason TEXT, created_at TEXT);
 CREATE INDEX verdicts_by_run ON verdicts (run_id, created_at);
 CREATE INDEX verdicts_by_time ON verdicts (created_at);

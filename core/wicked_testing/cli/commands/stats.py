@@ -1,0 +1,18 @@
+"""Count the records, and compare the index with every one of their files."""
+
+from wicked_testing.cli.arguments import Options, Parser
+from wicked_testing.cli.output import Reply
+from wicked_testing.cli.project import open_project
+from wicked_testing.cli.table import table
+from wicked_testing.ledger.upkeep import statistics
+
+
+def configure(parser: Parser) -> None:
+    pass
+
+
+def run(options: Options) -> Reply:
+    with open_project() as ledger:
+        stats = statistics(ledger)
+    opening = f"Mode {stats['mode']}, schema {stats['schema_version']}, drift {stats['drift_count']}."
+    return Reply(stats, f"{opening}\n\n{table([stats['counts']])}")

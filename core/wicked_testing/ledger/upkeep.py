@@ -1,0 +1,50 @@
+"""The state of the store as a whole."""
+
+from typing import Any
+
+from wicked_testing.ledger.indexer import IndexUnavailableError
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.records import TABLES
+from wicked_testing.model.index import SCHEMA_VERSION
+
+
+def statistics(ledger: Ledger) -> dict[str, Any]:
+    """Drift is what the index still lacks after it has been compared with every file."""
+    with ledger.exclusive():
+        try:
+            ledger.indexer.level(every_file=True)
+            return _from_index(ledger)
+        except IndexUnavailableError as error:
+            ledger.warn(error.message)
+    counts = {table: len(ledger.list(table)) for table in TABLES}
+    drift = sum(counts.values())
+    return {
+        "mode": "json-only",
+        "counts": counts,
+        "schema_version": SCHEMA_VERSION,
+        "drift_count": drift,
+        "unreadable": [],
+    }
+
+
+def rebuild(ledger: Ledger) -> dict[str, Any]:
+    with ledger.exclusive():
+        ledger.require_writable()
+        ledger.indexer.rebuild()
+        return _from_index(ledger)
+
+
+def _from_index(ledger: Ledger) -> dict[str, Any]:
+    (counts,) = ledger.query("row_counts", {})
+    unreadable = [
+        {"path": f"{ledger.folder.name}/{table}/{row['id']}.json", "problem": row["problem"]}
+        for table in TABLES
+        for row in ledger.query("unreadable_records", {"table": table})
+    ]
+    return {
+        "mode": f"{ledger.indexer.store}+json",
+        "counts": {table: counts[table] for table in TABLES},
+        "schema_version": ledger.indexer.schema_version(),
+        "drift_count": len(unreadable),
+        "unreadable": unreadable,
+    }

@@ -1,0 +1,82 @@
+"""Answers a question, or a query by name."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from wicked_testing.errors import WickedError
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.index import Record
+from wicked_testing.oracle.catalogue import QUERIES, Filters
+from wicked_testing.oracle.filters import Known, invalid, resolve
+from wicked_testing.oracle.trends import Trends
+from wicked_testing.oracle.wording import sentence
+
+MOST_ROWS = 1000
+_DEFAULT_LIMITS = {"recent_runs": 10, "slowest_scenarios": 10}
+_NO_FILTERS = Filters()
+
+
+class Answer(NamedTuple):
+    query: str
+    params: dict[str, Any]
+    rows: list[Record]
+    summary: str
+    truncated: bool
+
+
+class BadFilterError(WickedError):
+    """The question was understood, but one of its values is wrong."""
+
+    query: str
+    params: dict[str, Any]
+
+
+def ask(ledger: Ledger, question: str, filters: Filters = _NO_FILTERS) -> Answer | None:
+    """`question` is in words, or a query's name. None when it is not understood."""
+    known = Known(ledger)
+    if question in QUERIES:
+        return _answer(ledger, question, filters, known)
+    from wicked_testing.oracle.router import route
+
+    routed = route(question, known.scenario_names, known.projects, datetime.now().astimezone(), filters)
+    return _answer(ledger, *routed, known) if routed else None
+
+
+def require_query(name: str) -> str:
+    if (query := name.strip().lower().replace("-", "_")) not in QUERIES:
+        raise invalid(f"There is no query {name!r}.", f"Use one of: {', '.join(QUERIES)}.")
+    return query
+
+
+def _answer(ledger: Ledger, query: str, filters: Filters, known: Known) -> Answer:
+    try:
+        filters = resolve(query, filters, known)
+    except WickedError as cause:
+        error = BadFilterError(cause.code, cause.message, cause.hint)
+        error.query, error.params = query, _params(query, filters)
+        raise error from None
+    limit = filters.limit or _DEFAULT_LIMITS.get(query, MOST_ROWS)
+    if hasattr(Trends, query):
+        rows = getattr(Trends(ledger, filters, known), query)()
+        summary = sentence(query, filters, rows)
+        limit = MOST_ROWS if query == "failure_reason" else limit  # Its limit counts runs.
+    else:
+        rows = ledger.query(query, {**filters._asdict(), "limit": limit + 1})
+        summary = sentence(query, filters, rows[:limit], more=len(rows) > limit)
+    if query == "last_verdict_for_scenario":
+        summary += _later_run(ledger, filters, rows)
+    return Answer(query, _params(query, filters), rows[:limit], summary, len(rows) > limit)
+
+
+def _later_run(ledger: Ledger, filters: Filters, rows: list[Record]) -> str:
+    """An old PASS must not stand for a run that died since."""
+    latest = ledger.query("latest_runs", filters._asdict())[-1:]
+    if latest and (not rows or latest[0]["started_at"] > rows[0]["started_at"]):
+        return f" Its latest run, at {latest[0]['started_at']}, is {latest[0]['status']} and has no verdict."
+    return ""
+
+
+def _params(query: str, filters: Filters) -> dict[str, Any]:
+    """Under the names that the Node.js package gave them."""
+    names = {"scenario": "scenario_name", "project": "project_name" if query.endswith("_for_project") else "project"}
+    return {names.get(name, name): value for name, value in filters._asdict().items() if value is not None}

@@ -1,0 +1,31 @@
+"""Why a run did not pass, from its evidence."""
+
+from collections.abc import Iterator
+
+from wicked_testing.evidence.stored import read_result
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.runs import evidence_folder
+from wicked_testing.model.index import Record
+from wicked_testing.model.result import StepResult
+
+
+def explained(ledger: Ledger, run: Record) -> list[Record]:
+    """A row for each failed check and each doubt; one with the reason alone when the evidence has none."""
+    verdict: Record = next(reversed(ledger.list("verdicts", run_id=run["id"])), {})
+    known = {
+        **{key: run[key] for key in ("scenario_name", "project_name", "status", "started_at")},
+        "run_id": run["id"],
+        "reason": verdict.get("reason") or "It ended without a verdict.",
+        **dict.fromkeys(("step", "step_name", "line", "check", "expected", "found")),
+    }
+    result = read_result(evidence_folder(ledger, run["id"]))
+    steps = [step for step in (result.setup, *result.steps) if step] if result else []
+    return [{**known, "step": s.number, "step_name": s.name, **cause} for s in steps for cause in _causes(s)] or [known]
+
+
+def _causes(step: StepResult) -> Iterator[Record]:
+    for check in step.checks:
+        if check.status != "PASS":
+            yield {"line": check.line, "check": check.text, "expected": check.expected, "found": check.found}
+    for doubt in step.doubts:
+        yield {"line": doubt.line, "check": doubt.kind, "found": doubt.detail}

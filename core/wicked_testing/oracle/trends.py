@@ -1,0 +1,183 @@
+"""The answers that are worked out from several of the store's queries. Each is a method named as its query."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.index import Record
+from wicked_testing.oracle.catalogue import Filters
+from wicked_testing.oracle.filters import Known
+
+if TYPE_CHECKING:
+    from wicked_testing.ledger.sources import Sources
+
+Key = tuple[str, str]  # project and scenario
+
+RECENT = 10
+# One break and its fix are two flips. Runs with no fingerprint count as flaky from three within RECENT runs.
+_FLIPS = 3
+_UNFINGERPRINTED = 50
+_LETTERS = {"passed": "P", "failed": "F", "inconclusive": "I", "partial": "A", "errored": "E", "skipped": "S"}
+_STATES = {"passed": "passing", "failed": "failing"}
+_WORST_FIRST = ("failing", "errored", "inconclusive", "flaky", "partial", "skipped", "never-run")
+
+
+def _key(row: Record) -> Key:
+    return row["project_name"], row["scenario_name"]
+
+
+def _named(key: Key) -> Record:
+    return {"scenario_name": key[1], "project_name": key[0]}
+
+
+def _grouped(rows: Iterable[Record]) -> dict[Key, list[Record]]:
+    groups: dict[Key, list[Record]] = {}
+    for row in rows:
+        groups.setdefault(_key(row), []).append(row)
+    return groups
+
+
+def _percent(part: int, whole: int) -> float | None:
+    return round(100 * part / whole, 1) if whole else None
+
+
+class Trends:
+    def __init__(self, ledger: Ledger, filters: Filters, known: Known) -> None:
+        self._ledger, self._filters, self._known = ledger, filters, known
+
+    def suite_health(self) -> list[Record]:
+        recent = self._recent("last_outcomes", RECENT)
+        oldest = min((runs[0]["started_at"] for runs in recent.values()), default="")
+        flaky = {_key(row): row["last_failed_at"] for row in self._flaky(max(oldest, self._filters.since or ""))}
+        rows = [_health(key, runs, flaky.get(key, "") >= runs[0]["started_at"]) for key, runs in recent.items()]
+        rows += [_health(_key(row), [], False) for row in self.never_run()]
+        rank = {state: place for place, state in enumerate(_WORST_FIRST)}
+        return sorted(rows, key=lambda row: (rank.get(row["state"], len(rank)), _key(row)))
+
+    def activity_since(self) -> list[Record]:
+        rows = []
+        for key, groups in _grouped(self._ask("status_counts")).items():
+            counts = Counter({group["status"]: group["runs"] for group in groups})
+            last = max(groups, key=lambda group: group["last_run_at"])
+            totals = {"runs": counts.total(), "passed": counts["passed"], "failed": counts["failed"]}
+            other = counts.total() - counts["passed"] - counts["failed"]
+            rows.append(
+                {
+                    **_named(key),
+                    **totals,
+                    "other": other,
+                    "last_status": last["status"],
+                    "last_run_at": last["last_run_at"],
+                }
+            )
+        return sorted(rows, key=lambda row: row["last_run_at"], reverse=True)
+
+    def flaky_scenarios(self) -> list[Record]:
+        return self._flaky(self._filters.since)
+
+    def regressions(self) -> list[Record]:
+        return [
+            {
+                **_named(_key(row)),
+                "failing_since": row["started_at"],
+                "last_passed_at": old["started_at"],
+                "run_id": new["id"],
+                "changed_files": self._sources.changed_between(old, new),
+                "scenario_changed": old.get("scenario_sha256") != new.get("scenario_sha256"),
+            }
+            for row, old, new in self._turns("turned_red")
+        ]
+
+    def changed_to_pass(self) -> list[Record]:
+        return [
+            {
+                **_named(_key(row)),
+                "was": old["status"],
+                "passed_at": row["started_at"],
+                "run_id": new["id"],
+                "previous_run_id": old["id"],
+            }
+            for row, old, new in self._turns("turned_green")
+            if old.get("scenario_sha256") != new.get("scenario_sha256")
+            and self._sources.changed_between(old, new) == []
+        ]
+
+    def slowest_scenarios(self) -> list[Record]:
+        rows = []
+        for key, runs in self._recent("last_outcomes", RECENT).items():
+            # When a dead run was noticed says nothing of its speed.
+            times = sorted(r["duration_ms"] for r in runs if r["duration_ms"] is not None and r["status"] != "errored")
+            if times:
+                median = (times[len(times) // 2] + times[(len(times) - 1) // 2]) // 2
+                rows.append({**_named(key), "median_ms": median, "max_ms": times[-1], "runs": len(times)})
+        return sorted(rows, key=lambda row: -row["median_ms"])
+
+    def never_run(self) -> list[Record]:
+        project, scenario = self._filters.project, self._filters.scenario
+        return [
+            {**_named(key), "source_path": records[0]["source_path"]}
+            for key, records in _grouped(self._known.scenarios).items()
+            if project in (None, key[0]) and scenario in (None, key[1]) and not any(r["has_run"] for r in records)
+        ]
+
+    def failure_reason(self) -> list[Record]:
+        from wicked_testing.oracle.failure import explained
+
+        unproven = self._ask("last_unproven_runs", limit=self._filters.limit or 1)
+        return [row for run in unproven for row in explained(self._ledger, run)]
+
+    def _flaky(self, since: str | None) -> list[Record]:
+        rows = {}
+        for key, runs in self._recent("last_outcomes_without_source", _UNFINGERPRINTED).items():
+            flips = [older["status"] != newer["status"] for older, newer in pairwise(runs)]
+            if any(sum(flips[start : start + RECENT - 1]) >= _FLIPS for start in range(len(flips))):
+                failed = [run["started_at"] for run in runs if run["status"] == "failed"]
+                rows[key] = _flake(key, "repeated-flips", len(runs) - len(failed), len(failed), failed[-1])
+        for key, groups in _grouped(self._ask("mixed_outcomes", since=since)).items():
+            passes, failures = (sum(group[outcome] for group in groups) for outcome in ("passed", "failed"))
+            rows[key] = _flake(key, "same-source", passes, failures, max(group["last_failed_at"] for group in groups))
+        return sorted(rows.values(), key=lambda row: -row["failure_rate"])
+
+    def _recent(self, query: str, window: int) -> dict[Key, list[Record]]:
+        runs = sorted(self._ask(query, window=window), key=lambda run: run["started_at"])
+        return {key: group[-window:] for key, group in _grouped(runs).items()}
+
+    def _turns(self, query: str) -> Iterable[tuple[Record, Record, Record]]:
+        for row in self._ask(query):
+            old, new = self._ledger.get("runs", row["old_id"]), self._ledger.get("runs", row["new_id"])
+            if old and new:
+                yield row, old, new
+
+    def _ask(self, query: str, **more: object) -> list[Record]:
+        return self._ledger.query(query, {**self._filters._asdict(), "limit": None, **more})
+
+    @cached_property
+    def _sources(self) -> "Sources":
+        from wicked_testing.ledger.sources import Sources
+
+        return Sources(self._ledger)
+
+
+def _health(key: Key, runs: list[Record], flaky: bool) -> Record:
+    last = runs[-1] if runs else {}
+    state = _STATES.get(last["status"], last["status"]) if runs else "never-run"
+    passed = sum(run["status"] == "passed" for run in runs)
+    return {
+        **_named(key),
+        "state": "flaky" if flaky and state == "passing" else state,
+        "flaky": flaky,
+        "history": "".join(_LETTERS.get(run["status"], "?") for run in runs),
+        "runs": len(runs),
+        "passed": passed,
+        "pass_rate": _percent(passed, len(runs)),
+        "last_run_at": last.get("started_at"),
+    }
+
+
+def _flake(key: Key, basis: str, passed: int, failed: int, last_failed_at: str) -> Record:
+    rate = _percent(failed, passed + failed)
+    counts = {"passed": passed, "failed": failed, "failure_rate": rate}
+    return {**_named(key), **counts, "basis": basis, "last_failed_at": last_failed_at}

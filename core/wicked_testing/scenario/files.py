@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+from pathlib import Path
+
+DEFAULT_FOLDER = "scenarios"
+
+
+def markdown_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The files that may be scenarios, in a fixed order. Links to folders are followed, but not in circles."""
+    if not folder.is_dir() or folder.resolve() in above:
+        return
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name == "node_modules":
+            continue
+        if path.is_dir():
+            yield from markdown_in(path, above | {folder.resolve()})
+        elif path.suffix.lower() in (".md", ".markdown") and path.stem.lower() != "readme":
+            yield path
