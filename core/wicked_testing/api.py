@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
+    from wicked_testing.model.event import Event as Event
+    from wicked_testing.model.event import RunHistory as RunHistory
+    from wicked_testing.model.hosts import Launch as Launch
+    from wicked_testing.model.hosts import Role as Role
     from wicked_testing.model.index import SCHEMA_VERSION as SCHEMA_VERSION
     from wicked_testing.model.index import Index as Index
     from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
@@ -27,12 +31,14 @@ if TYPE_CHECKING:
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
 
 _EXPORTS = {
+    "model.hosts": ["Launch", "Role"],
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],
     "ledger.runs": ["open_ledger"],
     "ledger.ledger": ["Ledger"],
     "errors": ["WickedError"],
     "model.checks": ["CheckContext", "OperandValidator", "Outcome"],
+    "model.event": ["Event", "RunHistory"],
     "model.index": ["SCHEMA_VERSION", "Index", "IndexDamagedError", "IndexEntry", "Record"],
     "model.result": ["RunResult", "StepResult"],
     "model.scenario": ["Operand"],

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from pathlib import Path
 
     from wicked_testing.model.checks import CheckContext, OperandValidator, Outcome
+    from wicked_testing.model.event import Event, RunHistory
+    from wicked_testing.model.hosts import Launch, Role
     from wicked_testing.model.index import Index
     from wicked_testing.model.result import RunResult
     from wicked_testing.model.scenario import Operand
@@ -42,6 +44,18 @@ class StoreHooks:
         """Called once a command, when it first needs the index of the ledger in `folder`."""
 
 
+class InstallerHooks:
+    """wicked_testing.installers: an AI CLI."""
+
+    @hookspec(firstresult=True)
+    def wicked_launch(self, role: Role, scratch: Path) -> Launch | None:
+        """Called for each role of `accept --host`. `scratch` is a private folder outside the working directory."""
+
+    @hookspec(firstresult=True)
+    def wicked_read_reply(self, stdout: str, stderr: str) -> str | None:
+        """Called when the process has ended. Return the model's final text; raise WickedError if it reports an error."""
+
+
 class ReporterHooks:
     """wicked_testing.reporters: an output format."""
 
@@ -50,4 +64,22 @@ class ReporterHooks:
         """Called with finished runs. Return the whole document."""
 
 
-GROUPS: dict[str, type] = {"checks": CheckHooks, "stores": StoreHooks, "reporters": ReporterHooks}
+class SinkHooks:
+    """wicked_testing.sinks: a destination for events. `root` is the project's folder."""
+
+    @hookspec(firstresult=True)
+    def wicked_sink_present(self, root: Path) -> bool | None:
+        """Called before each delivery, so keep it cheap. False drops the event quietly."""
+
+    @hookspec(firstresult=True)
+    def wicked_deliver(self, event: Event, root: Path, history: Callable[[], RunHistory | None]) -> None:
+        """Called for each event in order, in a new process with a time limit. An exception becomes a warning."""
+
+
+GROUPS: dict[str, type] = {
+    "checks": CheckHooks,
+    "installers": InstallerHooks,
+    "stores": StoreHooks,
+    "reporters": ReporterHooks,
+    "sinks": SinkHooks,
+}
