@@ -6,9 +6,10 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes, write_synced, writing
@@ -21,6 +22,9 @@ from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION, IndexEntry, Record
 from wicked_testing.model.text import printable
 from wicked_testing.plugins.registry import Registry
+
+if TYPE_CHECKING:
+    from wicked_testing.ledger.events.publisher import Publisher
 
 _INDEXED = ("run_id", "scenario_id", "project_id", "name", "status")
 
@@ -134,14 +138,14 @@ class Ledger:
 
     def _change(self, table: str, record_id: str, fields: Record) -> Record:
         with self.exclusive():
-            if not (record := self.get(table, record_id)):
+            if not (previous := self.get(table, record_id)):
                 code = "ERR_TASK_NOT_FOUND" if table == "tasks" else "ERR_RECORD_NOT_FOUND"
                 raise WickedError(code, f"There is no {record_id} in {table}.", f"List the {table} to see their ids.")
-            record = {**record, "updated_at": timestamp(), **fields}
+            record = {**previous, "updated_at": timestamp(), **fields}
             records.check_record(table, record)
-            return self._write(table, record, fields)
+            return self._write(table, record, fields, previous)
 
-    def _write(self, table: str, record: Record, changed: Record) -> Record:
+    def _write(self, table: str, record: Record, changed: Record, previous: Record | None = None) -> Record:
         self.require_writable()
         for key, other in records.REFERENCES.items():
             if changed.get(key) is not None and not self._path(other, changed[key]).exists():
@@ -160,7 +164,15 @@ class Ledger:
             after, signature = settle(path.parent), signature_of(path.stat())
         with self._index_is_optional():
             self.indexer.put(table, IndexEntry(record["id"], signature, record), before, after)
+        self._publisher.written(table, record, previous)
         return record
+
+    @cached_property
+    def _publisher(self) -> "Publisher":
+        # Imported at the first write, so that a command that only reads pays nothing.
+        from wicked_testing.ledger.events.publisher import Publisher
+
+        return Publisher(self)
 
     def _candidates(self, table: str, equal: Record) -> builtins.list[str]:
         records.check_place(table)
