@@ -37,3 +37,9 @@ def text(typed: str) -> str:
     if not typed.strip():
         raise argparse.ArgumentTypeError("it cannot be empty")
     return typed.strip()
+
+
+def seconds(typed: str) -> float:
+    if not 0 < float(typed) < 1e9:
+        raise argparse.ArgumentTypeError("it must be above 0")
+    return float(typed)

@@ -13,6 +13,7 @@ COMMANDS = {
     "setup": "make this folder a project",
     "lint": "find mistakes in scenarios, running nothing",
     "run": "run scenarios and seal the evidence",
+    "accept": "the same with a writer and an isolated reviewer",
     "show": "one run's steps, checks and evidence",
     "verify": "check that evidence is as it was sealed",
     "insight": "ask about the history",

@@ -19,6 +19,7 @@ _LOOKS = {
     "PARTIAL": ("-", "cyan"),
     "SKIPPED": ("-", "cyan"),
     "MANUAL": ("-", "cyan"),
+    "UNPROVEN": ("-", "cyan"),
 }
 
 
@@ -37,6 +38,9 @@ class Terminal(Progress):
         self._spinner.update(Text(printable(name)))
         self._spinner.start()
 
+    def waiting(self, what: str) -> None:
+        self.step_started(what)
+
     def step_ended(self, name: str, status: str, duration_ms: int) -> None:
         self._spinner.stop()
         mark, colour = _LOOKS[status]
@@ -44,11 +48,13 @@ class Terminal(Progress):
         self._say(2, (f"{mark} ", colour), (name, ""), (word, colour), (f"  {duration_ms / 1000:.2f}s", "dim"))
 
     def scenario_ended(self, run: RunResult) -> None:
+        self._spinner.stop()
         for step in run.sections:
             self._explain(run, step)
+        self._review(run)
         if run.unreviewed:
             self._say(2, (f"{plural(run.unreviewed, 'question')} that code cannot decide:", "yellow"))
-            for question in run.questions:
+            for question in run.open_questions:
                 self._say(4, (f"{run.scenario_path}:{question.line}  ", "dim"), (question.text, ""))
         for note in run.notes:
             self._say(2, (f"note: {note}", "yellow"))
@@ -66,6 +72,20 @@ class Terminal(Progress):
             for run in runs:
                 if run.verdict != "PASS":
                     self._say(2, (f"{run.verdict} ", _LOOKS[run.verdict][1]), (run.scenario, ""))
+
+    def _review(self, run: RunResult) -> None:
+        for criterion in run.criteria if run.accepted else ():
+            mark, colour = _LOOKS[criterion.status]
+            self._say(2, (f"{mark} {criterion.id} ", colour), (criterion.text, ""))
+            for cited in criterion.evidence:
+                self._say(6, (cited, "dim"))
+        for answer in run.answers:
+            mark, colour = _LOOKS[answer.verdict]
+            self._say(2, (f"{mark} {answer.id} ", colour), (answer.reason, ""), (f"  {answer.cause or ''}", colour))
+            for quote in answer.quotes:
+                self._say(6, (f"{quote.file}: “{quote.text}”", "dim"))
+        if run.answers:
+            self._say(2, (f"reviewed by {run.reviewer}; isolation {run.isolation}", "dim"))
 
     def _explain(self, run: RunResult, step: StepResult) -> None:
         place = run.scenario_path or run.scenario

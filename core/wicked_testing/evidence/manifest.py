@@ -42,9 +42,14 @@ def hash_file(path: str | Path) -> str:
     return digest.hexdigest()
 
 
-def seal(folder: Path, run: RunResult, record: Mapping[str, Any], reviewer: str, environment: Mapping[str, Any]) -> str:
-    """Write the manifest and return its hash."""
+def hashes_of(folder: Path) -> dict[str, str]:
+    return {name: hash_file(entry.path) for name, entry in files_in(folder) if entry.is_file(follow_symlinks=False)}
+
+
+def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
     system = f"{sys.platform} {os.uname().release}"
+    facts = {key: record.get(key) for key in ("scenario_sha256", "source_fingerprint", "commit")}
+    facts |= {"unreviewed": run.unreviewed, "isolation": run.isolation}
     manifest = {
         "manifest_version": MANIFEST_VERSION,
         "run_id": run.run_id,
@@ -56,14 +61,12 @@ def seal(folder: Path, run: RunResult, record: Mapping[str, Any], reviewer: str,
         "finished_at": run.finished_at,
         "duration_ms": run.duration_ms,
         "status": run.status,
-        "verdict": {"value": run.verdict, "reviewer": reviewer, "reason": run.reason, "recorded_at": timestamp()},
-        "environment": {"os": system, "wicked_testing_version": __version__, **environment},
+        "verdict": {"value": run.verdict, "reviewer": run.reviewer, "reason": run.reason, "recorded_at": timestamp()},
+        "environment": {"os": system, "wicked_testing_version": __version__, **facts},
         "artifacts": list(_artifacts(folder, run.finished_at)),
         "assertions": list(_assertions(run)),
     }
-    data = json_bytes(manifest)
-    write_atomically(folder / MANIFEST, data)
-    return hashlib.sha256(data).hexdigest()
+    write_atomically(folder / MANIFEST, json_bytes(manifest))
 
 
 def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:
@@ -89,3 +92,12 @@ def _assertions(run: RunResult) -> Iterator[dict[str, Any]]:
                 "expected": check.expected,
                 "actual": check.found,
             }
+    asked = {question.id: question.text for question in run.questions}
+    for answer in run.answers:
+        description = asked.get(answer.id) or "A failure that the reviewer found"
+        yield {
+            "id": answer.id or "?",
+            "description": description,
+            "passed": answer.verdict == "PASS",
+            "actual": answer.reason,
+        }

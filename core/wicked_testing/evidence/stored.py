@@ -15,7 +15,21 @@ T = TypeVar("T")
 SUMMARY = "evidence.json"
 _FORMAT = "2.0"
 # Only these hold text from a scenario or its output. A secret that equals a word of ours must not alter a verdict.
-_USER_TEXT = {"scenario", "reason", "name", "details", "detail", "text", "expected", "found", "code", "notes"}
+_USER_TEXT = {
+    "scenario",
+    "reason",
+    "name",
+    "details",
+    "detail",
+    "text",
+    "expected",
+    "found",
+    "code",
+    "notes",
+    "reviewer",
+    "commands",
+    "check",
+}
 
 
 def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:

@@ -17,7 +17,17 @@ CONFIG = f"{FOLDER}/config.json"
 Config = dict[str, Any]
 
 _TOOLS = ("playwright", "cypress", "k6", "curl", "pa11y", "hurl", "pytest", "node", "git")
-_KEYS = {"project": str, "store": str, "schema_version": int, "capabilities": dict, "not_source": list}
+_KEYS = {
+    "project": str,
+    "store": str,
+    "schema_version": int,
+    "capabilities": dict,
+    "not_source": list,
+    "host": str,
+    "reviewer_cmd": str,
+    "review_timeout": int,
+    "phase_timeout": int,
+}
 _HELPERS = {
     ".gitignore": ("/wicked-testing.db*", "/local/"),
     # A checkout that rewrites line ends would break every seal.
@@ -50,7 +60,7 @@ def read_config(root: Path) -> Config:
     config = {(key.strip().lower() if key.strip().lower() in _KEYS else key): value for key, value in typed.items()}
     for key, kind in _KEYS.items():
         if key in config and not isinstance(config[key], kind):
-            raise invalid(f'has a "{key}" that is not a {kind.__name__}')
+            raise invalid(f'has a "{key}" that is not of type {kind.__name__}')
     config["project"] = config.get("project", "").strip()
     if not config["project"]:
         raise invalid('names no "project"')

@@ -1,16 +1,20 @@
 """A run's life in the ledger: begun, finished, or found dead.
 
 While a run lasts, its process holds a lock on a marker file. The system frees that lock however the process ends,
-so a free marker means a dead run, and no run is taken for dead because of its age.
+so a free marker means a dead run, and no run is taken for dead because of its age. A run that is parked
+for review has no process; its marker says until when it waits.
 """
 
 import fcntl
+import json
 import os
+import shutil
+import time
 import uuid
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import writing
@@ -28,50 +32,91 @@ def evidence_folder(ledger: Ledger, run_id: str) -> Path:
 
 
 class LiveRun:
-    def __init__(self, ledger: Ledger, scenario: Record, **fields: Any) -> None:
-        self._ledger = ledger
-        self.id = str(uuid.uuid4())
+    """A run that this process holds. Leaving it records the verdict that its folder was sealed with, or none."""
+
+    def __init__(self, ledger: Ledger, record: Record, marker: IO[str]) -> None:
+        self._ledger, self._marker = ledger, marker
+        self.record = record
+        self.id: str = record["id"]
         self.folder = evidence_folder(ledger, self.id)
-        with ledger.exclusive():
-            ledger.require_writable()
-            self._marker = ledger.local("running") / self.id
-            with writing(self.folder):
-                self._lock = os.open(self._marker, os.O_RDWR | os.O_CREAT)
-                fcntl.flock(self._lock, fcntl.LOCK_EX)
-                self.folder.mkdir(parents=True)
-            self.record = ledger.create(
-                "runs",
-                id=self.id,
-                project_id=scenario["project_id"],
-                scenario_id=scenario["id"],
-                started_at=timestamp(),
-                status="running",
-                evidence_path=f"{FOLDER}/evidence/{self.id}",
-                **fields,
-            )
+        self.sealed = False
+        self._parking = _parking_in(marker)
+
+    @property
+    def parked_state(self) -> object:
+        return self._parking.get("state")
+
+    def park(self, state: object, seconds: float, scratch: str) -> None:
+        """Let it wait, with no process, for `resume`. When it ends, the folder `scratch` is removed."""
+        self._parking = {"until": time.time() + seconds, "state": state, "scratch": scratch}
+        json.dump(self._parking, self._marker)
+        self._marker.flush()
 
     def __enter__(self) -> "LiveRun":
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Records the verdict that the folder was sealed with, or that there was none."""
-        try:
-            _conclude(self._ledger, self._marker)
-        finally:
-            os.close(self._lock)
+        with self._marker:
+            if self.sealed or not self._parking:
+                _conclude(self._ledger, Path(self._marker.name), self._parking)
+
+
+def start(ledger: Ledger, scenario: Record, **fields: Any) -> LiveRun:
+    run_id = str(uuid.uuid4())
+    with ledger.exclusive():
+        ledger.require_writable()
+        with writing(evidence_folder(ledger, run_id)):
+            marker = (ledger.local("running") / run_id).open("w+")
+            fcntl.flock(marker, fcntl.LOCK_EX)
+            evidence_folder(ledger, run_id).mkdir(parents=True)
+        record = ledger.create(
+            "runs",
+            id=run_id,
+            project_id=scenario["project_id"],
+            scenario_id=scenario["id"],
+            started_at=timestamp(),
+            status="running",
+            evidence_path=f"{FOLDER}/evidence/{run_id}",
+            **fields,
+        )
+    return LiveRun(ledger, record, marker)
+
+
+def resume(ledger: Ledger, run_id: str) -> LiveRun:
+    with ledger.exclusive(), ExitStack() as stack, suppress(FileNotFoundError, BlockingIOError):
+        marker = stack.enter_context((ledger.local("running") / run_id).open())
+        fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if _parking_in(marker) and (record := ledger.get("runs", run_id)):
+            stack.pop_all()
+            return LiveRun(ledger, record, marker)
+    hint = f"`wicked-testing show {run_id[:8]}` says where it stands. A finished run never changes."
+    raise WickedError("ERR_RUN_NOT_WAITING", f"The run {run_id} is not waiting for a review.", hint)
+
+
+def _parking_in(marker: IO[str]) -> Record:
+    marker.seek(0)
+    try:
+        parking: Record = json.load(marker)
+    except ValueError:
+        return {}
+    return parking
 
 
 def conclude_dead_runs(ledger: Ledger) -> None:
     for marker in (ledger.folder / "local" / "running").glob("*"):
         with ledger.exclusive(), suppress(BlockingIOError, FileNotFoundError, PermissionError), marker.open() as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            parking = _parking_in(file)
             try:
-                _conclude(ledger, marker)
+                if parking.get("until", 0) < time.time():
+                    _conclude(ledger, marker, parking)
             except WickedError as error:
                 ledger.warn(f"The run {marker.name} has died, and that could not be recorded: {error}")
 
 
-def _conclude(ledger: Ledger, marker: Path) -> None:
+def _conclude(ledger: Ledger, marker: Path, parking: Record) -> None:
+    if Path(parking.get("scratch", "")).name.startswith("wicked-"):
+        shutil.rmtree(parking["scratch"], ignore_errors=True)
     with ledger.exclusive():
         if is_id(marker.name) and (run := ledger.get("runs", marker.name)):
             try:
@@ -99,6 +144,7 @@ def _record_verdict(ledger: Ledger, run: Record, manifest: Mapping[str, Any], di
             reviewer=verdict.get("reviewer"),
             reason=verdict.get("reason"),
             evidence_path=run.get("evidence_path"),
+            isolation=environment.get("isolation"),
             manifest_sha256=digest,
         )
 

@@ -3,8 +3,8 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import translate
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -44,6 +44,7 @@ class Sources:
         patterns = [translate(str(glob)) for glob in ledger.config.get("not_source", [])]
         self._ignored = re.compile("|".join([r"(?i:scenarios/.*\.(?:md|markdown))\Z", *patterns]))
         self._written: Listing = self._read("written") or {}
+        self._before: Snapshot | None = None
 
     def now(self) -> Snapshot:
         everything, commit = read_source(self._ledger.root)
@@ -51,22 +52,25 @@ class Sources:
         digest = hashlib.sha256("\0".join(sorted(map("\t".join, files.items()))).encode(errors="surrogateescape"))
         return Snapshot(digest.hexdigest(), commit, files, everything)
 
-    @contextmanager
-    def running(self) -> Iterator[Snapshot]:
-        """The source that the runs inside are made on. What changes meanwhile is taken for their output."""
-        before = self.now()
-        self._keep(before)
-        try:
-            yield before
-        finally:
-            after = read_source(self._ledger.root).files
-            changed = _differing(before.everything, after)
-            outputs = {p: after.get(p, _GONE) for p in changed if not (p in before.files and _CODE.search(p))}
-            if outputs:
-                with self._ledger.exclusive():
-                    earlier = self._read("written") or {}
-                    self._written = {p: c for p, c in earlier.items() if after.get(p, _GONE) == c} | outputs
-                    self._write("written", self._written)
+    def before_run(self) -> Snapshot:
+        """The source that runs are made on, until `after_runs`."""
+        if not self._before:
+            self._before = self.now()
+            self._keep(self._before)
+        return self._before
+
+    def after_runs(self) -> None:
+        """What has changed since `before_run` is taken for the runs' output."""
+        before, self._before = self._before, None
+        if not before:
+            return
+        after = read_source(self._ledger.root).files
+        changed = _differing(before.everything, after)
+        if outputs := {p: after.get(p, _GONE) for p in changed if not (p in before.files and _CODE.search(p))}:
+            with self._ledger.exclusive():
+                earlier = self._read("written") or {}
+                self._written = {p: c for p, c in earlier.items() if after.get(p, _GONE) == c} | outputs
+                self._write("written", self._written)
 
     def changed_since(self, run: Record, now: Snapshot) -> list[str] | None:
         """The files that make a run stale: none when it is fresh, None when it is stale and they are not known."""

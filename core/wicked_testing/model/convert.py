@@ -8,18 +8,18 @@ import cattrs
 T = TypeVar("T")
 
 
-def structure(data: object, kind: type[T]) -> T:
+def structure(data: object, kind: type[T], closed: bool = False) -> T:
     """Raises ValueError, naming each wrong place."""
     try:
-        return _converter().structure(data, kind)
-    except (cattrs.BaseValidationError, TypeError, ValueError) as error:
+        return _converter(closed).structure(data, kind)
+    except (cattrs.BaseValidationError, cattrs.ForbiddenExtraKeysError, TypeError, ValueError, AttributeError) as error:
         raise ValueError("; ".join(cattrs.transform_error(error))) from error
 
 
 @cache
-def _converter() -> cattrs.Converter:
+def _converter(closed: bool) -> cattrs.Converter:
     # By default cattrs reads "false" as True and "abc" as a list of letters.
-    converter = cattrs.Converter()
+    converter = cattrs.Converter(forbid_extra_keys=closed)
     for primitive in (str, int, float, bool):
         converter.register_structure_hook(primitive, _exactly)
 

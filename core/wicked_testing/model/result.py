@@ -4,6 +4,8 @@ from typing import Literal
 
 from attrs import frozen
 
+from wicked_testing.model.hosts import Isolation
+from wicked_testing.model.review import Answer
 from wicked_testing.model.scenario import StepType
 
 Verdict = Literal["PASS", "FAIL", "PARTIAL", "INCONCLUSIVE"]
@@ -57,6 +59,8 @@ class StepResult:
     checks: tuple[CheckResult, ...] = ()
     blocks: tuple[BlockResult, ...] = ()
     tests: int | None = None  # how many tests a test runner said that it ran
+    attested: tuple[str, ...] = ()  # evidence that an agent supplied and code did not capture
+    awaits_review: bool = False  # an agent carried it out, and only a review can make it PASS
 
     @property
     def label(self) -> str:
@@ -74,24 +78,42 @@ class OpenQuestion:
 
 
 @frozen
+class CriterionResult:
+    id: str
+    text: str
+    status: Literal["PASS", "FAIL", "INCONCLUSIVE", "UNPROVEN"] = "UNPROVEN"
+    evidence: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
 class RunResult:
     run_id: str
     scenario: str
     scenario_path: str
-    verdict: Verdict
-    status: str
-    reason: str
-    unreviewed: int
+    verdict: Verdict = "INCONCLUSIVE"
+    status: str = "running"
+    reason: str = ""
+    unreviewed: int = 0
     evidence_path: str
     started_at: str
-    finished_at: str
+    finished_at: str = ""
     duration_ms: int
     steps: tuple[StepResult, ...]
     setup: StepResult | None = None
     cleanup: StepResult | None = None
     questions: tuple[OpenQuestion, ...] = ()
+    answers: tuple[Answer, ...] = ()
+    criteria: tuple[CriterionResult, ...] = ()
     notes: tuple[str, ...] = ()
+    accepted: bool = False  # made by `accept`, which wants every question answered
+    reviewer: str = "wicked-testing"
+    isolation: Isolation = "none"
 
     @property
     def sections(self) -> tuple[StepResult, ...]:
         return tuple(step for step in (self.setup, *self.steps, self.cleanup) if step)
+
+    @property
+    def open_questions(self) -> tuple[OpenQuestion, ...]:
+        settled = {answer.id for answer in self.answers if answer.verdict != "INCONCLUSIVE"}
+        return tuple(question for question in self.questions if question.id not in settled)

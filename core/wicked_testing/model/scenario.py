@@ -1,5 +1,6 @@
 """A scenario as read from its file. Every `line` counts from 1 in that file."""
 
+import hashlib
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -28,6 +29,8 @@ class Check:
     operator: str  # upper case
     operands: tuple[Operand, ...] = ()
     criteria: tuple[str, ...] = ()
+    # A plan's check never excuses a doubt or an exit code. An unmet gate is missing evidence, not a failure.
+    origin: Literal["scenario", "plan", "gate"] = "scenario"
 
 
 @frozen
@@ -37,6 +40,7 @@ class Question:
     line: int
     text: str
     criteria: tuple[str, ...] = ()
+    planned: bool = False
 
 
 @frozen
@@ -58,13 +62,14 @@ class Step:
     questions: tuple[Question, ...] = ()
     allow: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()  # named in the heading's parenthesis
+    planned: bool = False  # a prose step whose commands a plan chose
 
     @property
     def type(self) -> StepType:
         kinds = [block.kind for block in self.blocks]
         if "skill" in kinds:
             return "skill"
-        return kinds[0] if kinds else "prose"
+        return kinds[0] if kinds and not self.planned else "prose"
 
     @property
     def all_checks(self) -> tuple[Check, ...]:
@@ -105,6 +110,10 @@ class Scenario:
     manual: bool = False
     frontmatter: Mapping[str, Any] = field(factory=dict)
     warnings: tuple[Problem, ...] = ()  # parts of the file that will not run
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()
 
     @property
     def sections(self) -> tuple[Step, ...]:

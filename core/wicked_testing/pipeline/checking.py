@@ -9,7 +9,7 @@ from attrs import evolve
 from wicked_testing.model.checks import CheckContext, Outcome
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import CheckResult
-from wicked_testing.model.scenario import Check
+from wicked_testing.model.scenario import Block, Check
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import CHUNK, Recording, Spool
@@ -36,7 +36,7 @@ class Checker:
         self._operators, self._root, self._scenario_folder = operators, root, scenario_folder
         self._shell, self._files = shell, files
 
-    def check(self, seen: Observation, streams: Mapping[str, str], keep: Keep) -> tuple[CheckResult, ...]:
+    def check(self, block: Block, seen: Observation, streams: Mapping[str, str], keep: Keep) -> tuple[CheckResult, ...]:
         """`streams` has the evidence paths of stdout and stderr, where there was any."""
         subjects = {
             "exit_code": (Subject.of(str(seen.exit_code), "exit_code"), ()),
@@ -51,7 +51,7 @@ class Checker:
             lambda operator, subject, operands: self._operators.apply(operator, subject, operands, context),
         )
         results = []
-        for check in seen.block.checks:
+        for check in block.checks:
             try:
                 if check.subject not in subjects:
                     subjects[check.subject] = self._file(check.subject, keep)
@@ -62,9 +62,18 @@ class Checker:
             outcome = context.apply(check.operator, subject, check.operands)
             if outcome.status == "FAIL" and check.subject == "exit_code" and seen.output.size:
                 outcome = evolve(outcome, found=f"{outcome.found}\n{seen.output.excerpt()}")
+            if outcome.status == "FAIL" and check.origin == "gate":
+                outcome = evolve(outcome, status="INCONCLUSIVE")
             attached = (keep(name, Subject.of(text)) for name, text in outcome.attachments.items())
             results.append(_result(check, outcome, (*evidence, *attached)))
         return tuple(results)
+
+    def attach(self, name: str, keep: Keep) -> str:
+        """Raises OSError."""
+        path = self._shell.directory / name
+        if not path.is_file():
+            raise FileNotFoundError(f"there is no file {name} to attach")
+        return keep(f"attested.{path.name}", snapshot(name, path, self._files))
 
     def _file(self, name: str, keep: Keep) -> tuple[Subject, tuple[str, ...]]:
         typed = re.sub(r"^~(?=/)", "$HOME", name.removeprefix("file:"))

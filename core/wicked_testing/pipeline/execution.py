@@ -12,9 +12,12 @@ from attrs import define, evolve, field
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.folder import EvidenceFolder
-from wicked_testing.model.result import BlockResult, StepResult
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.result import BlockResult, CheckResult, StepResult
 from wicked_testing.model.scenario import Block, Scenario, Step
 from wicked_testing.model.subject import Subject
+from wicked_testing.model.text import one_line
+from wicked_testing.pipeline.attending import Attendant, task_for
 from wicked_testing.pipeline.checking import Checker
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import Spool
@@ -37,6 +40,8 @@ class Progress:
 
     def step_started(self, name: str) -> None: ...
 
+    def waiting(self, what: str) -> None: ...
+
     def step_ended(self, name: str, status: str, duration_ms: int) -> None: ...
 
 
@@ -47,6 +52,7 @@ class Executed:
     cleanup: StepResult | None = None
     findings: list[Finding] = field(factory=list)
     interrupted: bool = False
+    kept: tuple[str, ...] = ()  # the captured and attested files
 
 
 def next_depth() -> int:
@@ -57,12 +63,25 @@ def next_depth() -> int:
     return int(depth) + 1 if depth.isdecimal() else 1
 
 
+def _as_written(block: Block) -> Block:
+    """Without a plan's checks, which must not excuse anything."""
+    own = tuple(check for check in block.checks if check.origin == "scenario")
+    return block if own == block.checks else evolve(block, checks=own)
+
+
 class Execution:
     def __init__(
-        self, scenario: Scenario, root: Path, operators: Operators, evidence: EvidenceFolder, progress: Progress
+        self,
+        scenario: Scenario,
+        root: Path,
+        operators: Operators,
+        evidence: EvidenceFolder,
+        progress: Progress,
+        attendant: Attendant | None,
     ) -> None:
         self._scenario, self._root, self._operators = scenario, root, operators
         self._evidence, self._progress = evidence, progress
+        self._attendant = attendant
         self._kept: dict[str, Subject] = {}
         self._code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
         self._code_done = 0
@@ -80,7 +99,7 @@ class Execution:
             # Only now is every secret known, also one that was printed before it was exported.
             for relative, subject in self._kept.items():
                 self._evidence.write_subject(relative, subject)
-        return executed
+        return evolve(executed, kept=tuple(self._kept))
 
     def _sections(self, interrupted: Callable[[], bool]) -> Executed:
         scenario, executed = self._scenario, Executed()
@@ -121,11 +140,40 @@ class Execution:
                 reports.append(
                     BlockReport(BlockResult(block.kind, block.line, block.code), "interrupted", "interrupted")
                 )
+            elif block.kind == "skill" and self._attendant and not (stopped or self._scenario.manual):
+                reports += self._attended(self._attendant, step, block, label)
             elif not stopped:
                 reports.append(self._block(step, block, label))
+        if not step.blocks and self._attendant and not self._scenario.manual:
+            reports += self._attended(self._attendant, step, None, label)
         result = judge_step(step, reports, name)
         self._progress.step_ended(title, result.status, result.duration_ms)
         return result
+
+    def _attended(self, attendant: Attendant, step: Step, skill: Block | None, label: str) -> list[BlockReport]:
+        block = skill or Block("skill", "", step.line, step.checks)
+        result = BlockResult("skill" if skill else "prose", block.line, block.code)
+        said = attendant(task_for(self._scenario, step, skill, self._shell, self._evidence.secrets), self._shell.idle)
+        if isinstance(said, str):
+            return [BlockReport(result, "unattended", said)]
+        keep, account = partial(self._keep, label), Subject.of(said.output, "stdout")
+        streams = {"stdout": keep("attested.txt", account)} if account.size else {}
+        try:
+            attested = (*streams.values(), *(self._checker.attach(name, keep) for name in said.attachments))
+        except (OSError, ValueError) as error:
+            return [BlockReport(result, "unattended", str(error))]
+        if said.status == "manual":
+            return [BlockReport(result, "manual", f"it needs a person: {one_line(said.output)}", attested=attested)]
+        # With commands, the step's checks are about what code captured, not about the agent's account.
+        seen = Observation(_as_written(block), 0, account, Subject("stderr"))
+        checks = () if said.commands else self._checker.check(block, seen, streams, keep)
+        if said.status == "failed":
+            found = f"the agent reports that it failed\n{account.excerpt()}".strip()
+            checks = (CheckResult(block.line, "the step succeeds", "FAIL", "the step to succeed", found), *checks)
+        reports = [BlockReport(result, "attested", "", seen, checks, attested)]
+        if said.commands:
+            reports.append(self._block(step, evolve(block, kind="bash", code="\n".join(said.commands)), label))
+        return reports
 
     def _block(self, step: Step, block: Block, label: str) -> BlockReport:
         result = BlockResult(block.kind, block.line, block.code)
@@ -140,7 +188,12 @@ class Execution:
         timeout = self._scenario.timeout
         seen, ending, duration_ms = self._shell.run(self._runnable(block), timeout)
         later = self._code[self._code_done : self._code_done + _LATER_CODE]
-        seen = evolve(seen, block=block, questions=step.questions, later_code=later)
+        seen = evolve(
+            seen,
+            block=_as_written(block),
+            questions=tuple(q for q in step.questions if not q.planned),
+            later_code=later,
+        )
         if block.kind != "bash":
             seen = evolve(seen, transitions=())
         streams = {s.name: self._keep(label, f"{s.name}.txt", s) for s in (seen.stdout, seen.stderr) if s.size}
@@ -157,7 +210,7 @@ class Execution:
             return BlockReport(result, ending, why, seen)
         if reason := skip_reason(seen):
             return BlockReport(result, "skipped", reason, seen)
-        checks = self._checker.check(seen, streams, partial(self._keep, label))
+        checks = self._checker.check(block, seen, streams, partial(self._keep, label))
         return BlockReport(result, "finished", "", seen, checks)
 
     def _runnable(self, block: Block) -> Block:

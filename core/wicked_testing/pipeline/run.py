@@ -1,81 +1,109 @@
-"""One scenario from start to sealed verdict."""
+"""One scenario from its start to its sealed verdict."""
 
-import hashlib
 import os
 import time
-from typing import Any
+
+from attrs import asdict, evolve, field, frozen
 
 from wicked_testing.evidence.folder import EvidenceFolder
-from wicked_testing.evidence.manifest import seal
+from wicked_testing.evidence.manifest import hashes_of
 from wicked_testing.evidence.secrets import Secrets
-from wicked_testing.evidence.stored import masked, write_result
+from wicked_testing.evidence.stored import masked
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
-from wicked_testing.ledger.runs import LiveRun
-from wicked_testing.ledger.sources import Snapshot
-from wicked_testing.model.clock import timestamp
-from wicked_testing.model.result import RUN_STATUS, RunResult
+from wicked_testing.ledger.runs import LiveRun, start
+from wicked_testing.ledger.sources import Sources
+from wicked_testing.model.plan import Plan
+from wicked_testing.model.result import CriterionResult, RunResult
 from wicked_testing.model.scenario import Scenario
+from wicked_testing.pipeline.attending import Attendant
 from wicked_testing.pipeline.execution import Executed, Execution, Progress, next_depth
+from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.shell import find_bash
-from wicked_testing.verdict.rules import Finding, conclude, findings_of, open_questions
-
-BY_CODE = "wicked-testing"
+from wicked_testing.verdict.rules import Finding, open_questions, vouching_questions
 
 
-def scenario_hash(scenario: Scenario) -> str:
-    return hashlib.sha256(scenario.text.encode(errors="replace")).hexdigest()
+@frozen
+class Job:
+    scenario: Scenario
+    sources: Sources
+    interrupts: Interrupts
+    progress: Progress = field(factory=Progress)
+    plan: Plan | None = None  # set for `accept`, even when it adds nothing
+    attendant: Attendant | None = None
+    fails_on: str | None = None
+    notes: tuple[str, ...] = ()
 
 
-def run_scenario(
-    ledger: Ledger, scenario: Scenario, source: Snapshot, interrupts: Interrupts, progress: Progress
-) -> RunResult:
-    next_depth()
-    find_bash()
+def run_scenario(ledger: Ledger, job: Job) -> RunResult:
+    with begin(ledger, job) as live:
+        return finish(live, execute(ledger, job, live))
+
+
+def secrets_of(scenario: Scenario) -> Secrets:
     secrets = Secrets(os.environ)
     for name, value in scenario.env.items():
         secrets.note(name, value)
     secrets.note_assignments(scenario.text)
+    return secrets
+
+
+def begin(ledger: Ledger, job: Job) -> LiveRun:
+    next_depth()
+    find_bash()
+    scenario, secrets = job.scenario, secrets_of(job.scenario)
     name, description = secrets.mask(scenario.name), secrets.mask(scenario.description)
-    progress.scenario_started(name)
+    job.progress.scenario_started(name)
     record = ensure_scenario(ledger, name, scenario.path, scenario.version, description)
-    facts: dict[str, Any] = {"scenario_sha256": scenario_hash(scenario), **source.facts}
-    with LiveRun(ledger, record, **facts) as live:
-        started = time.monotonic()
-        evidence = EvidenceFolder(live.folder, secrets)
-        executed = Execution(scenario, ledger.root, Operators(ledger.registry), evidence, progress).run(interrupts)
-        evidence.write_text("scenario.md", scenario.text)
-        result = masked(_judge(scenario, executed, live, round((time.monotonic() - started) * 1000)), secrets)
-        write_result(evidence, result)
-        seal(live.folder, result, live.record, BY_CODE, {**facts, "unreviewed": result.unreviewed})
-    return result
+    return start(ledger, record, scenario_sha256=scenario.sha256, **job.sources.before_run().facts)
 
 
-def _judge(scenario: Scenario, executed: Executed, live: LiveRun, duration_ms: int) -> RunResult:
-    questions = open_questions(scenario)
-    findings = [*findings_of(executed.setup, executed.steps), *executed.findings]
-    verdict, reason = conclude(findings, executed.steps, len(questions))
-    if executed.interrupted:
-        verdict, reason = Finding("INCONCLUSIVE", "The run was interrupted.")
+def execute(ledger: Ledger, job: Job, live: LiveRun) -> Pending:
+    started, operators = time.monotonic(), Operators(ledger.registry)
+    evidence = EvidenceFolder(live.folder, secrets_of(job.scenario))
+    scenario = job.scenario
+    if job.plan is not None:
+        from wicked_testing.scenario.planning import with_plan
+
+        scenario = with_plan(scenario, job.plan, operators.problem)
+        _write_plan(evidence, job.plan, scenario)
+    executed = Execution(scenario, ledger.root, operators, evidence, job.progress, job.attendant).run(job.interrupts)
+    evidence.write_text("scenario.md", scenario.text)
+    result = _unjudged(job, scenario, executed, live, round((time.monotonic() - started) * 1000))
+    findings = tuple(Finding(each.verdict, evidence.secrets.mask(each.reason)) for each in executed.findings)
+    pending = Pending(masked(result, evidence.secrets), findings, executed.interrupted)
+    if job.plan is None:
+        return pending
+    job.sources.after_runs()  # An edit during the review is not this run's output.
+    job.progress.waiting("waiting for the review")
+    _write_plan(evidence, job.plan, scenario)  # Again: more secrets are known, and a step could reach the file.
+    exits = [(s.label, b.exit_code) for s in result.sections for b in s.blocks if b.exit_code is not None]
+    evidence.write_text("artifacts/exit-codes.txt", "".join(f"{label} exit code {code}\n" for label, code in exits))
+    return evolve(pending, quotable=(*executed.kept, "artifacts/exit-codes.txt"), hashes=hashes_of(live.folder))
+
+
+def _write_plan(evidence: EvidenceFolder, plan: Plan, scenario: Scenario) -> None:
+    named = evolve(plan, scenario=scenario.name, scenario_sha256=scenario.sha256)
+    evidence.write_json("plan.json", asdict(masked(named, evidence.secrets)))
+
+
+def _unjudged(job: Job, scenario: Scenario, executed: Executed, live: LiveRun, duration_ms: int) -> RunResult:
     notes = [f"line {warning.line}: {warning.message}" for warning in scenario.warnings]
-    notes += [finding.reason for finding in executed.findings if finding.reason != reason]
+    notes += [f"From the plan: {note}" for note in (job.plan.notes if job.plan else ())]
     return RunResult(
         run_id=live.id,
         scenario=scenario.name,
         scenario_path=scenario.path,
-        verdict=verdict,
-        status="errored" if executed.interrupted else RUN_STATUS[verdict],
-        reason=reason,
-        unreviewed=len(questions),
         evidence_path=live.record["evidence_path"],
         started_at=live.record["started_at"],
-        finished_at=timestamp(),
         duration_ms=duration_ms,
         steps=tuple(executed.steps),
         setup=executed.setup,
         cleanup=executed.cleanup,
-        questions=questions,
-        notes=tuple(notes),
+        questions=(*open_questions(job.scenario, scenario), *vouching_questions(scenario, executed.steps)),
+        criteria=tuple(CriterionResult(criterion.id, criterion.text) for criterion in scenario.criteria),
+        notes=(*job.notes, *notes),
+        accepted=job.plan is not None,
     )

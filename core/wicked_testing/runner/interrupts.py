@@ -2,6 +2,8 @@
 
 import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Self
 
@@ -9,6 +11,7 @@ from typing import Any, Self
 class Interrupts:
     def __init__(self) -> None:
         self.count = 0
+        self._raising = False
         self._previous: dict[int, Any] = {}
 
     def __enter__(self) -> Self:
@@ -23,5 +26,16 @@ class Interrupts:
         for number, handler in self._previous.items():
             signal.signal(number, handler)
 
+    @contextmanager
+    def raising(self) -> Iterator[None]:
+        """For a wait that cannot look at `count`, such as a prompt."""
+        self._raising = True
+        try:
+            yield
+        finally:
+            self._raising = False
+
     def _note(self, _number: int, _frame: FrameType | None) -> None:
         self.count += 1
+        if self._raising:
+            raise KeyboardInterrupt

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wicked_testing.model.result import OpenQuestion, StepResult, Verdict
+from wicked_testing.model.review import Answer
 from wicked_testing.model.scenario import Scenario
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import one_line, plural
 
 _WORST_FIRST: tuple[Verdict, ...] = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
 _OF_STEP: dict[str, Verdict] = {
@@ -45,15 +46,34 @@ def conclude(findings: Iterable[Finding], steps: Sequence[StepResult], unreviewe
     return min(findings, key=lambda finding: _WORST_FIRST.index(finding.verdict), default=passed)
 
 
-def open_questions(scenario: Scenario) -> tuple[OpenQuestion, ...]:
+def open_questions(scenario: Scenario, planned: Scenario | None = None) -> tuple[OpenQuestion, ...]:
     """All that code does not decide: prose expectations, and criteria that no Assert proves."""
     sections = [step for step in (scenario.setup, *scenario.steps) if step]
     asked = [(step, question) for step in sections for question in step.questions]
     covered = {name for step in sections for check in step.all_checks for name in check.criteria}
     covered |= {name for _, question in asked for name in question.criteria}
+    # A plan adds questions and never settles one.
+    asked += [(step, q) for step in (planned or scenario).steps for q in step.questions if q.planned]
     taken = {criterion.id for criterion in scenario.criteria}
     ids = (name for number in range(1, len(asked) + len(taken) + 1) if (name := f"Q{number}") not in taken)
     return (
         *(OpenQuestion(next(ids), q.text, step.number or None, q.line, q.criteria) for step, q in asked),
         *(OpenQuestion(c.id, c.text, None, c.line, (c.id,)) for c in scenario.criteria if c.id not in covered),
     )
+
+
+def vouching_questions(scenario: Scenario, results: Sequence[StepResult]) -> Iterator[OpenQuestion]:
+    """A model's account of a step, or its choice of commands for one, proves nothing until it is reviewed."""
+    for step, result in zip(scenario.steps, results, strict=False):
+        if result.awaits_review:
+            text = (
+                f"A model chose how to carry out step {step.number} ({step.name}). "
+                "Does the evidence show that it was done as the scenario says, and that it worked?"
+            )
+            yield OpenQuestion(result.label, text, step.number, step.line)
+
+
+def findings_of_answers(answers: Sequence[Answer]) -> Iterator[Finding]:
+    for answer in answers:
+        if answer.verdict != "PASS":
+            yield Finding(answer.verdict, f"{answer.id}: {one_line(answer.reason, 400) or 'no reason was given'}")

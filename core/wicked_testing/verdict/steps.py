@@ -22,10 +22,11 @@ class BlockReport:
     """`why` explains any ending but finished."""
 
     result: BlockResult
-    ending: Literal["finished", "timed-out", "interrupted", "unparsed", "skipped", "manual"]
+    ending: Literal["finished", "timed-out", "interrupted", "unparsed", "skipped", "manual", "attested", "unattended"]
     why: str = ""
     observation: Observation | None = None
     checks: tuple[CheckResult, ...] = ()
+    attested: tuple[str, ...] = ()
 
 
 def skip_reason(observation: Observation) -> str | None:
@@ -46,7 +47,7 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepRe
     for report in reports:
         own = _own_checks(report)
         checks += [*own, *report.checks]
-        if report.ending in ("skipped", "manual", "interrupted"):
+        if report.ending in ("skipped", "manual", "interrupted", "unattended"):
             statuses: dict[str, StepStatus] = {"skipped": "SKIPPED", "manual": "MANUAL"}
             findings.append((statuses.get(report.ending, "INCONCLUSIVE"), report.why))
         elif report.observation and all(check.status == "PASS" for check in (*own, *report.checks)):
@@ -59,6 +60,10 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepRe
     doubts = tuple(doubt for doubt in raised if doubt.kind not in step.allow)
     findings += [(check.status, _summary(check)) for check in checks if check.status != "PASS"]
     findings += [("INCONCLUSIVE", f"{doubt.kind}: {doubt.detail}") for doubt in doubts]
+    vouched = step.number and (step.planned or any(report.ending == "attested" for report in reports))
+    awaits_review = bool(vouched) and not findings
+    if awaits_review:
+        findings.append(("MANUAL", "a model chose how to carry it out, which only a review can make a PASS"))
     status, details = min(findings, key=lambda finding: _WORST_FIRST.index(finding[0]), default=("PASS", ""))
     blocks = tuple(report.result for report in reports)
     exits = [block.exit_code for block in blocks if block.exit_code is not None]
@@ -71,6 +76,8 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepRe
         doubts=doubts,
         allowed=tuple(doubt for doubt in raised if doubt.kind in step.allow),
         tests=_tests(reports),
+        attested=tuple(path for report in reports for path in report.attested),
+        awaits_review=awaits_review,
     )
 
 
@@ -110,7 +117,9 @@ def _output_doubts(observation: Observation) -> list[Doubt]:
 
 
 def _tests(reports: Sequence[BlockReport]) -> int | None:
-    counts = [runner_summaries.tests_run(report.observation.output) for report in reports if report.observation]
+    counts = [
+        runner_summaries.tests_run(r.observation.output) for r in reports if r.observation and r.ending != "attested"
+    ]
     known = [count for count in counts if count is not None]
     return sum(known) if known else None
 

@@ -25,23 +25,50 @@ def _run(run: RunResult) -> Iterator[str]:
     counts = Counter(step.status for step in run.steps)
     tally = [f"{counts.pop(status, 0)} {word}" for status, word in _STATUS_WORDS.items()]  # type: ignore[call-overload]
     tally += [f"{count} {status.lower()}" for status, count in counts.items()]
-    yield f"## Results: {_text(run.scenario)}\n"
+    if run.accepted:
+        yield f"## Acceptance Test Results: {_text(run.scenario)}\n\n### Verdict: {run.verdict}\n"
+    else:
+        yield f"## Results: {_text(run.scenario)}\n"
     yield f"**Status**: {run.verdict}\n**Duration**: {_seconds(run.duration_ms)}\n**Steps**: {', '.join(tally)}\n"
     yield "| Step | Type | Status | Duration | Details |\n|------|------|--------|----------|---------|"
     shown = [step for step in run.sections if step.number or step.status != "PASS"]
     for step in shown:
         details = ", ".join(dict.fromkeys(d.kind for d in step.doubts)) if step.status == "INCONCLUSIVE" else ""
         cells = (_text(step.name), step.type, step.status, _seconds(step.duration_ms), _text(details or step.details))
-        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+        yield _row(*cells)
     for step in shown:
         yield from _problems(run, step)
+    if run.accepted:
+        yield from _acceptance(run)
     if run.verdict != "PASS" and not any(step.details and step.details in run.reason for step in shown):
         yield f"\n**Reason**: {_text(run.reason)}"
     if run.unreviewed:
         yield f"\n**Unreviewed**: {run.unreviewed} (code cannot decide these, and no reviewer has)\n"
-        yield from (f"- {_place(run, question.line)}: {_text(question.text)}" for question in run.questions)
+        yield from (f"- {_place(run, question.line)}: {_text(question.text)}" for question in run.open_questions)
     yield from (f"\n**Note**: {_text(note)}" for note in run.notes)
-    yield f"\n**Evidence**: {run.evidence_path}"
+    yield f"\n**Evidence**: {run.evidence_path}" + (f"\n**Run ID**: {run.run_id}" if run.accepted else "")
+
+
+def _acceptance(run: RunResult) -> Iterator[str]:
+    if run.criteria:
+        yield "\n| Criterion | Status | Evidence |\n|---|---|---|"
+        for criterion in run.criteria:
+            cited = "; ".join(map(_text, criterion.evidence))
+            yield _row(_text(f"{criterion.id}: {criterion.text}"), criterion.status, cited)
+    if run.answers:
+        asked = {question.id: question.text for question in run.questions}
+        yield "\n| Question | Answer | Reason and evidence |\n|---|---|---|"
+        for answer in run.answers:
+            cited = " ".join([answer.reason, *(f"{quote.file}: “{quote.text}”" for quote in answer.quotes)])
+            verdict = f"{answer.verdict} ({answer.cause})" if answer.cause else answer.verdict
+            yield _row(_text(f"{answer.id}: {asked.get(answer.id, '')}"), verdict, _text(cited))
+    if attested := [path for step in run.sections for path in step.attested]:
+        yield f"\n**Attested by an agent, not captured by code**: {_text(', '.join(attested))}"
+    yield f"\n**Reviewer**: {_text(run.reviewer) if run.answers else 'none'}\n**Isolation**: {run.isolation}"
+
+
+def _row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def _problems(run: RunResult, step: StepResult) -> Iterator[str]:

@@ -1,0 +1,124 @@
+"""Run scenarios with a writer, an executor and an isolated reviewer. PASS only when no question is left."""
+
+from pathlib import Path
+
+from wicked_testing.cli import phases
+from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
+from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error
+from wicked_testing.cli.inputs import read_text
+from wicked_testing.cli.output import Reply
+from wicked_testing.cli.person import Person
+from wicked_testing.cli.project import open_project
+from wicked_testing.cli.results import Presenter
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.sources import Sources
+from wicked_testing.model.plan import Plan
+from wicked_testing.model.scenario import Scenario
+from wicked_testing.pipeline.acceptance.headless import accept
+from wicked_testing.pipeline.acceptance.players import CommandReviewer, Host, Reviewer
+from wicked_testing.pipeline.run import Job
+from wicked_testing.plugins.operators import Operators
+from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.scenario.planning import read_plan
+from wicked_testing.scenario.selection import Selection
+
+_TIMEOUT = 300
+# Each flag, and the flag and values that it goes with.
+_GOES_WITH = {
+    "run": ("phase", ("execute", "review")),
+    "review": ("phase", ("review",)),
+    "record": ("phase", ("execute",)),
+    "plan": ("phase", (None, "execute")),
+    **dict.fromkeys(("output", "output_file", "attach", "exec", "step"), ("record", ("done", "failed", "manual"))),
+}
+
+
+def configure(parser: Parser) -> None:
+    add_selection_flags(parser)
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--host", type=text, help="start each role as a process of this AI CLI")
+    who.add_argument(
+        "--reviewer-cmd", type=text, metavar="CMD", help="any program: the prompt on stdin, a reply on stdout"
+    )
+    who.add_argument("--interactive", action="store_true", help="review it yourself, at a prompt")
+    who.add_argument("--review", metavar="FILE", help="with --phase review: the reviewer's reply; - is stdin")
+    parser.add_argument("--plan", metavar="FILE", help="use this plan and no writer")
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help=f"for each role; default: {_TIMEOUT}")
+    by_phase = parser.add_argument_group("by phase")
+    by_phase.add_argument("--phase", choices=("write", "execute", "review"))
+    by_phase.add_argument("--run", metavar="ID", help="the run to go on with")
+    by_phase.add_argument("--record", choices=("done", "failed", "manual"), help="how the waiting step went")
+    by_phase.add_argument("--step", type=int, metavar="N", help="refuse unless this is the waiting step")
+    by_phase.add_argument("--output", metavar="TEXT", help="what you saw")
+    by_phase.add_argument("--output-file", metavar="FILE", help="the same, from a file")
+    by_phase.add_argument("--attach", action="append", default=[], metavar="FILE", help="such as a screenshot")
+    by_phase.add_argument("--exec", action="append", default=[], metavar="CMD", help="run and capture it in the step")
+
+
+def run(options: Options) -> Reply:
+    for flag, (other, values) in _GOES_WITH.items():
+        if getattr(options, flag) and getattr(options, other) not in values:
+            raise usage_error(f"--{flag.replace('_', '-')} goes with --{other} {values[-1]}.", "accept")
+    if not options.run and (options.phase == "review" or options.record):
+        raise usage_error("--run ID is needed.", "accept")
+    with open_project(options.init) as ledger:
+        return _by_phase(ledger, options) if options.phase else _headless(ledger, options)
+
+
+def _headless(ledger: Ledger, options: Options) -> Reply:
+    selection = choose(ledger, options)
+    plan = _plan(ledger, options, _only(selection)) if options.plan else None
+    reviewer = _reviewer(ledger, options)
+    host = reviewer if isinstance(reviewer, Host) else None
+    if host:
+        host.require_usable(("reviewer", "writer", "executor"))
+    sources = Sources(ledger, (scenario.path for scenario in selection.scenarios))
+    with Presenter(ledger.registry, options.json or options.interactive) as presenter, Interrupts() as interrupts:
+        for scenario in selection.scenarios:
+            if not interrupts.count:
+                job = Job(scenario, sources, interrupts, presenter.progress, plan)
+                presenter.add(accept(ledger, job, host, reviewer))
+    return presenter.reply(malformed_error(selection), interrupts.count > 0)
+
+
+def _by_phase(ledger: Ledger, options: Options) -> Reply:
+    if options.phase == "write":
+        return phases.write_phase(ledger, _only(choose(ledger, options)))
+    reviewer = None if options.review else _reviewer(ledger, options)
+    if isinstance(reviewer, Host):
+        reviewer.require_usable(("reviewer",))
+    if options.phase == "review":
+        stage = phases.review_phase(ledger, options.run, options.review, reviewer)
+    elif options.run:
+        stage = phases.continue_execution(ledger, options)
+    else:
+        scenario = _only(choose(ledger, options))
+        plan = _plan(ledger, options, scenario) if options.plan else Plan()
+        stage = phases.start_execution(ledger, Job(scenario, Sources(ledger, [scenario.path]), Interrupts(), plan=plan))
+    if stage.packet and reviewer:
+        stage = phases.review_phase(ledger, stage.run_id, None, reviewer)
+    return phases.reply_for(ledger, stage, options.json)
+
+
+def _only(selection: Selection) -> Scenario:
+    if error := malformed_error(selection):
+        raise error
+    if len(selection.scenarios) > 1:
+        raise usage_error("--phase and --plan take one scenario at a time.", "accept")
+    return selection.scenarios[0]
+
+
+def _plan(ledger: Ledger, options: Options, scenario: Scenario) -> Plan:
+    return read_plan(read_text(options.plan), scenario, Operators(ledger.registry).problem)
+
+
+def _reviewer(ledger: Ledger, options: Options) -> Reviewer | None:
+    config = ledger.config
+    timeout = options.timeout or config.get("review_timeout", _TIMEOUT)
+    if options.interactive:
+        return Person()
+    if options.reviewer_cmd:
+        return CommandReviewer(options.reviewer_cmd, Path.cwd(), timeout)
+    if host := options.host or config.get("host"):
+        return Host(ledger.registry, host, timeout)
+    return CommandReviewer(config["reviewer_cmd"], ledger.root, timeout) if config.get("reviewer_cmd") else None

@@ -1,0 +1,45 @@
+"""What a reviewer answers, as in schemas/review.json, and what an agent says of a step that it carried out."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from wicked_testing.model.hosts import Isolation
+
+Cause = Literal["IMPLEMENTATION_BUG", "SPECIFICATION_BUG", "ENVIRONMENT_ISSUE", "TEST_DESIGN_ISSUE"]
+
+
+@frozen
+class Quote:
+    file: str
+    text: str
+
+
+@frozen
+class Answer:
+    id: str
+    verdict: Literal["PASS", "FAIL", "INCONCLUSIVE"]
+    reason: str = ""
+    quotes: tuple[Quote, ...] = ()
+    cause: Cause | None = None
+
+
+@frozen
+class Answers:
+    answers: tuple[Answer, ...]
+
+
+@frozen
+class Review:
+    reviewer: str
+    isolation: Isolation
+    reply: str = ""
+    problem: str = ""  # why there is no reply, or why it cannot count
+
+
+@frozen
+class Attestation:
+    status: Literal["done", "failed", "manual"]
+    output: str = ""
+    attachments: tuple[str, ...] = ()  # paths
+    commands: tuple[str, ...] = ()  # for code to run and capture, in the scenario's shell

@@ -1,0 +1,64 @@
+"""A run that has been executed and not yet sealed."""
+
+import os
+
+from attrs import evolve, field, frozen
+
+from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.evidence.manifest import seal
+from wicked_testing.evidence.secrets import Secrets
+from wicked_testing.evidence.stored import masked, write_result
+from wicked_testing.ledger.runs import LiveRun
+from wicked_testing.model.clock import timestamp
+from wicked_testing.model.result import RUN_STATUS, OpenQuestion, RunResult
+from wicked_testing.model.text import plural
+from wicked_testing.verdict.criteria import judged_criteria
+from wicked_testing.verdict.rules import Finding, conclude, findings_of, findings_of_answers
+
+
+@frozen
+class Pending:
+    result: RunResult  # masked; its verdict is not yet set
+    findings: tuple[Finding, ...] = ()  # besides those of its steps
+    interrupted: bool = False
+    quotable: tuple[str, ...] = ()
+    hashes: dict[str, str] = field(factory=dict)
+
+    @property
+    def askable(self) -> tuple[OpenQuestion, ...]:
+        """A step that was not carried out has left nothing to review."""
+        undone = {s.number for s in self.result.steps if s.status in ("SKIPPED", "MANUAL") and not s.awaits_review}
+        if self.interrupted or len(undone) == len(self.result.steps):
+            return ()
+        return tuple(question for question in self.result.questions if question.step not in undone)
+
+
+def judged(pending: Pending, final: bool = True) -> RunResult:
+    run = pending.result
+    unreviewed = len(run.open_questions)
+    findings = [*pending.findings, *findings_of(run.setup, run.steps), *findings_of_answers(run.answers)]
+    if run.accepted and unreviewed:
+        findings.append(Finding("PARTIAL", f"{plural(unreviewed, 'question')} not reviewed."))
+    worst = conclude(findings, run.steps, unreviewed)
+    if pending.interrupted:
+        worst = Finding("INCONCLUSIVE", "The run was interrupted or abandoned.")
+    return evolve(
+        run,
+        verdict=worst.verdict,
+        status="errored" if pending.interrupted else RUN_STATUS[worst.verdict] if final else "running",
+        reason=worst.reason,
+        unreviewed=unreviewed,
+        finished_at=timestamp(),
+        criteria=judged_criteria(run),
+        notes=(*run.notes, *(finding.reason for finding in pending.findings if finding != worst)),
+    )
+
+
+def finish(live: LiveRun, pending: Pending) -> RunResult:
+    # What a reviewer wrote has not been through the mask yet.
+    secrets = Secrets(os.environ if pending.result.answers else {})
+    result = masked(judged(pending), secrets)
+    write_result(EvidenceFolder(live.folder, secrets), result)
+    seal(live.folder, result, live.record)
+    live.sealed = True
+    return result
