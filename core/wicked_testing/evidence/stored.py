@@ -40,7 +40,7 @@ def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
         result = tuple(masked(item, secrets, is_user_text) for item in value)
     elif secrets and attrs.has(kind := type(value)):
         names = (field.name for field in attrs.fields(kind))
-        result = kind(*(masked(getattr(value, name), secrets, name in _USER_TEXT) for name in names))
+        result = kind(**{name: masked(getattr(value, name), secrets, name in _USER_TEXT) for name in names})
     return result  # type: ignore[no-any-return]
 
 
