@@ -29,7 +29,10 @@ def audit_run(ledger: Ledger, run: Record, folder: Path | None = None) -> Audit:
     if not verdicts and not sealed and run["status"] in ("running", "errored"):
         return _audit(run["id"], [], "it is still running" if run["status"] == "running" else "it died unsealed")
     if run.get("pruned_at") and not sealed:
-        return _audit(run["id"], [], "its evidence was pruned")
+        # The seal is gone, but the records can still contradict each other.
+        forged = "scenario_sha256" in run and run["status"] != "passed" and "PASS" in [v["verdict"] for v in verdicts]
+        problems = [f"the verdict record says PASS, but the run's status is {run['status']}"] if forged else []
+        return _audit(run["id"], problems, "its evidence was pruned")
     if "scenario_sha256" not in run and not sealed and not run.get("evidence_path"):
         return _audit(run["id"], [], "it has no evidence")
     return _audit(run["id"], problems_in(folder, run, verdicts))

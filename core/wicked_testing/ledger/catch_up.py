@@ -43,7 +43,10 @@ def signature_of(status: os.stat_result) -> str:
 
 def record_files(folder: Path) -> Iterator[os.DirEntry[str]]:
     with suppress(FileNotFoundError), os.scandir(folder) as entries:
-        yield from (entry for entry in entries if entry.name.endswith(".json") and not entry.name.startswith("."))
+        for entry in entries:
+            # A name that is not text is no id, and no index could hold it.
+            if entry.name.endswith(".json") and not entry.name.startswith(".") and entry.name.isprintable():
+                yield entry
 
 
 def is_small(folder: Path) -> bool:
@@ -58,7 +61,7 @@ def catch_up(index: Index, folder: Path, known_stamp: str | None) -> int:
     changed = [name for name, signature in present.items() if known.get(name) != signature]
     removed = known.keys() - present.keys()
     if changed or removed or stamp != known_stamp:
-        index.put(folder.name, (_entry(folder, name, present[name]) for name in changed), removed, stamp)
+        index.put(folder.name, (entry_of(folder, name, present[name]) for name in changed), removed, stamp)
     return len(changed) + len(removed)
 
 
@@ -70,7 +73,7 @@ def _signatures(folder: Path) -> Mapping[str, str]:
     return found
 
 
-def _entry(folder: Path, name: str, signature: str) -> IndexEntry:
+def entry_of(folder: Path, name: str, signature: str) -> IndexEntry:
     try:
         return IndexEntry(name, signature, read_record(folder / f"{name}.json"))
     except OSError as error:

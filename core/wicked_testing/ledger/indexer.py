@@ -1,5 +1,6 @@
 """Keeps the index true to the JSON, and keeps its failures away from the JSON. The caller holds the lock."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ from wicked_testing.plugins.registry import Registry
 
 T = TypeVar("T")
 
+# The queries of one command share a comparison with the files; a ledger that stays open repeats it.
+TRUSTED_SECONDS = 1.0
+
 
 class IndexUnavailableError(WickedError):
     pass
@@ -24,7 +28,7 @@ class Indexer:
         self._folder, self._registry, self._warn = folder, registry, warn
         self._index: Index | None = None
         self._failure: IndexUnavailableError | None = None
-        self._compared: set[str] = set()
+        self._trusted_until: dict[str, float] = {}
 
     def close(self) -> None:
         if self._index:
@@ -45,6 +49,12 @@ class Indexer:
             return index.query(name, params)
 
         return self._use(answer)
+
+    def ids_where(self, table: str, field: str, value: str) -> list[str]:
+        # A record edited in place to match would be missed. A verdict's run never changes, and callers loop over runs.
+        if table != "verdicts":
+            self._trusted_until.pop(table, None)
+        return [row["id"] for row in self.query("ids_where", {"table": table, "field": field, "value": value}, [table])]
 
     def put(self, table: str, entry: IndexEntry, before: str, after: str) -> None:
         """`before` and `after` are the folder's stamps around the write of the entry's file."""
@@ -67,12 +77,14 @@ class Indexer:
         for table in tables:
             folder = self._folder / table
             moved = stamps.get(table) != stamp_of(folder)
-            if moved or every_file or (table not in self._compared and is_small(folder)):
+            if not (moved or every_file) and time.monotonic() < self._trusted_until.get(table, 0):
+                continue
+            # An unreadable record is usually mended in place, so while there is one, size is no reason not to look.
+            if moved or every_file or is_small(folder) or index.query("unreadable_records", {"table": table}):
                 wrong += catch_up(index, folder, stamps.get(table))
-            if moved or table not in self._compared:
                 for row in index.query("unreadable_records", {"table": table}):
                     self._warn(f"{folder / row['id']}.json {row['problem']}, and is left out until it is mended.")
-            self._compared.add(table)
+            self._trusted_until[table] = time.monotonic() + TRUSTED_SECONDS
         return wrong
 
     def _use(self, action: Callable[[Index], T]) -> T:

@@ -179,8 +179,7 @@ class Ledger:
         key = next((k for k in _INDEXED if k in records.TABLES[table] and isinstance(equal.get(k), str)), None)
         if key:
             with self.exclusive(), suppress(IndexUnavailableError):
-                rows = self.indexer.query("ids_where", {"table": table, "field": key, "value": equal[key]}, [table])
-                return [row["id"] for row in rows if records.is_id(row["id"])]
+                return [name for name in self.indexer.ids_where(table, key, equal[key]) if records.is_id(name)]
         names = (entry.name.removesuffix(".json") for entry in record_files(self.folder / table))
         return [name for name in names if records.is_id(name)]
 

@@ -21,6 +21,11 @@ RUN_STATUSES = ("passed", "failed", "partial", "inconclusive", "errored", "skipp
 TASK_STATUSES = ("open", "in_progress", "done", "blocked")
 VERDICTS = ("PASS", "FAIL", "PARTIAL", "INCONCLUSIVE", "CONDITIONAL", "N-A", "SKIP")
 _CHOICES = {"runs": ("status", RUN_STATUSES), "tasks": ("status", TASK_STATUSES), "verdicts": ("verdict", VERDICTS)}
+_OPTIONAL_TEXT = frozenset(
+    {"created_at", "updated_at", "deleted_at", "finished_at", "pruned_at", "strategy_id", "description", "body"}
+    | {"format_version", "source_path", "evidence_path", "reason", "assignee_skill", "isolation"}
+    | {"source_fingerprint", "scenario_sha256", "manifest_sha256", "commit"}
+)
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")
 
 
@@ -43,6 +48,10 @@ def check_record(table: str, record: Record) -> None:
     check_place(table, record["id"])
     if problem := _missing(table, record):
         raise invalid(f"This record of {table} {problem}.", f"Give it: {', '.join(TABLES[table])}.")
+    if wrong := _mistyped(record):
+        raise invalid(f"The {wrong[0]} of a record must be text.", "Give it as text, or leave it out.")
+    if record.get("deleted") not in (0, 1, None):
+        raise invalid("The deleted of a record must be 0 or 1.", "Leave it out, and use delete.")
     key, choices = _CHOICES.get(table, ("", ()))
     if key and record[key] not in choices:
         raise invalid(f"{record[key]!r} is not a {key} in {table}.", f"Use one of: {', '.join(choices)}.")
@@ -55,13 +64,22 @@ def read_record(path: Path) -> Record:
         record = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise ValueError("has merge-conflict markers" if b"<<<<<<<" in data else f"is not JSON ({error})") from None
-    if not isinstance(record, dict) or record.get("id") != path.stem:
+    if not isinstance(record, dict) or record.get("id") != path.stem or not is_id(path.stem):
         raise ValueError("does not hold a record with the file's id")
     if problem := _missing(path.parent.name, record):
         raise ValueError(problem)
+    # A slip in a lesser field must not take a FAIL out of the history, nor reach code that expects text.
+    record |= {key: json.dumps(record[key]) for key in _mistyped(record)}
+    if record.get("deleted") not in (0, 1, None):
+        record["deleted"] = 0
     return record
+
+
+def _mistyped(record: Record) -> list[str]:
+    return [key for key, value in record.items() if key in _OPTIONAL_TEXT and not isinstance(value, str | None)]
 
 
 def _missing(table: str, record: Record) -> str | None:
     absent = [key for key in TABLES[table] if not (isinstance(record.get(key), str) and record[key].strip())]
+    absent = absent or [f"valid {key}" for key in TABLES[table] if key in REFERENCES and not is_id(record[key])]
     return f"has no {' or '.join(absent)}" if absent else None

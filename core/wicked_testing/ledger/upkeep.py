@@ -1,7 +1,9 @@
 """The state of the store as a whole."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from wicked_testing.ledger.catch_up import entry_of, record_files
 from wicked_testing.ledger.indexer import IndexUnavailableError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import TABLES
@@ -23,8 +25,15 @@ def statistics(ledger: Ledger) -> dict[str, Any]:
         "counts": counts,
         "schema_version": SCHEMA_VERSION,
         "drift_count": drift,
-        "unreadable": [],
+        "unreadable": list(_unreadable_files(ledger)),
     }
+
+
+def _unreadable_files(ledger: Ledger) -> Iterator[dict[str, str]]:
+    for table in TABLES:
+        for entry in record_files(ledger.folder / table):
+            if problem := entry_of(ledger.folder / table, entry.name.removesuffix(".json"), "").problem:
+                yield {"path": f"{ledger.folder.name}/{table}/{entry.name}", "problem": problem}
 
 
 def rebuild(ledger: Ledger) -> dict[str, Any]:

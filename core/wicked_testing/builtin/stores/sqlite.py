@@ -18,6 +18,9 @@ _DAMAGE = (
     "no such column",
     "unsupported file format",
     "already exists",
+    "has no column named",
+    "constraint failed",
+    "Could not decode",
 )
 
 
@@ -85,6 +88,8 @@ class SqliteIndex:
             if any(sign in str(error) for sign in _DAMAGE):
                 raise IndexDamagedError(str(error)) from error
             raise
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes.
+            raise IndexDamagedError("malformed text") from error
 
     def _connect(self) -> sqlite3.Connection:
         # The ledger's lock already lets one thread in at a time.

@@ -15,4 +15,5 @@ def run(options: Options) -> Reply:
     with open_project() as ledger:
         stats = statistics(ledger)
     opening = f"Mode {stats['mode']}, schema {stats['schema_version']}, drift {stats['drift_count']}."
-    return Reply(stats, f"{opening}\n\n{table([stats['counts']])}")
+    unreadable = [f"Unreadable: {each['path']} {each['problem']}" for each in stats["unreadable"]]
+    return Reply(stats, "\n".join([opening, *unreadable, "", table([stats["counts"]])]))
