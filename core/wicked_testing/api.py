@@ -22,15 +22,19 @@ if TYPE_CHECKING:
     from wicked_testing.model.result import RunResult as RunResult
     from wicked_testing.model.result import StepResult as StepResult
     from wicked_testing.model.scenario import Operand as Operand
+    from wicked_testing.model.statistics import failure_rate_bound as failure_rate_bound
     from wicked_testing.model.subject import Subject as Subject
     from wicked_testing.model.text import printable as printable
     from wicked_testing.model.text import shorten as shorten
     from wicked_testing.oracle.answers import Answer as Answer
     from wicked_testing.oracle.answers import ask as ask
     from wicked_testing.oracle.catalogue import Filters as Filters
+    from wicked_testing.pipeline.gate import check_gate as check_gate
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
 
 _EXPORTS = {
+    "model.statistics": ["failure_rate_bound"],
+    "pipeline.gate": ["check_gate"],
     "model.hosts": ["Launch", "Role"],
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],

@@ -43,3 +43,9 @@ def seconds(typed: str) -> float:
     if not 0 < float(typed) < 1e9:
         raise argparse.ArgumentTypeError("it must be above 0")
     return float(typed)
+
+
+def count(typed: str) -> int:
+    if not 0 < int(typed) <= 10_000:
+        raise argparse.ArgumentTypeError("it must be from 1 to 10000")
+    return int(typed)

@@ -13,7 +13,24 @@ def add_selection_flags(parser: Parser) -> None:
     parser.add_argument("--tag", action="append", type=text, default=[], help="only those with this tag; repeatable")
     parser.add_argument("-k", dest="text", type=text, help="only those with TEXT in their name or path")
     parser.add_argument("--failed", action="store_true", help="only those whose last run was not a PASS")
+    add_init(parser)
+    add_fails_on(parser)
+
+
+def add_init(parser: Parser) -> None:
     parser.add_argument("--init", action="store_true", help="set the project up here if there is none")
+
+
+def add_fails_on(parser: Parser) -> None:
+    parser.add_argument("--fails-on", type=text, metavar="REF", help="it must also fail on this commit")
+
+
+def old_commit(ledger: Ledger, options: Options) -> str | None:
+    if not options.fails_on:
+        return None
+    from wicked_testing.pipeline.old_code import resolve_commit
+
+    return resolve_commit(ledger.root, options.fails_on)
 
 
 def choose(ledger: Ledger, options: Options) -> Selection:

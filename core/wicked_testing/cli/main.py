@@ -14,6 +14,8 @@ COMMANDS = {
     "lint": "find mistakes in scenarios, running nothing",
     "run": "run scenarios and seal the evidence",
     "accept": "the same with a writer and an isolated reviewer",
+    "capture": "run any command as a one-step scenario",
+    "gate": "is everything proven on the code as it is now?",
     "show": "one run's steps, checks and evidence",
     "verify": "check that evidence is as it was sealed",
     "insight": "ask about the history",

@@ -18,11 +18,14 @@ class Reply(NamedTuple):
     exit_code: int = 0
     error: WickedError | None = None  # when the command did part of its work
 
+    def rendered(self) -> str:
+        return self.text() if callable(self.text) else self.text
+
 
 def emit(reply: Reply, as_json: bool) -> int:
     if as_json:
         _json({"ok": not reply.error, **(_described(reply.error) if reply.error else {}), **reply.data})
-    elif text := reply.text() if callable(reply.text) else reply.text:
+    elif text := reply.rendered():
         _write(sys.stdout, printable(text).rstrip("\n"))
     if reply.error and not as_json:
         emit_error(reply.error, as_json)

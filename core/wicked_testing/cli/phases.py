@@ -31,10 +31,10 @@ from wicked_testing.scenario.planning import with_plan
 _ACCEPT = "wicked-testing accept --json"
 
 
-def write_phase(ledger: Ledger, scenario: Scenario) -> Reply:
+def write_phase(ledger: Ledger, scenario: Scenario, fails_on: str | None) -> Reply:
     # Under .wicked-testing/, since a new file in the project would make every proof stale.
     plan_file = ledger.local("drafts") / f"plan-{scenario.sha256[:12]}.json"
-    path = shlex.quote(str(ledger.root / scenario.path))
+    path = shlex.quote(str(ledger.root / scenario.path)) + (f" --fails-on {fails_on}" if fails_on else "")
     step = {
         "action": "write-plan",
         "instructions": "Have the acceptance-test-writer skill, in a fresh context, turn `job` into a plan. Save its "

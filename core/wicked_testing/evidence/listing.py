@@ -4,7 +4,8 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -28,16 +29,42 @@ class Source(NamedTuple):
     commit: str | None
 
 
-def read_source(root: Path) -> Source:
+class Memory:
+    """Content ids by each file's status, for the files that git's index does not vouch for."""
+
+    def __init__(self, known: dict[str, list[str]] | None = None) -> None:
+        self.known = known or {}
+        self.used: dict[str, list[str]] = {}
+
+    def recall(self, root: Path, paths: Iterable[str], hashing: Callable[[list[str]], Listing]) -> Listing:
+        found, signatures, settled = {}, {}, time.time_ns() - 2 * 10**9
+        for path in paths:
+            with suppress(OSError):
+                status = os.lstat(full := f"{root}/{path}")
+                signature = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+                if self.known.get(full, [""])[0] == signature:
+                    self.used[full], found[path] = self.known[full], self.known[full][1]
+                else:
+                    # A file that has only just changed can change again without a new time.
+                    signatures[path] = signature if status.st_ctime_ns < settled else ""
+        fresh = hashing(list(signatures))
+        self.used |= {
+            f"{root}/{path}": [signatures[path], content] for path, content in fresh.items() if signatures[path]
+        }
+        return found | fresh
+
+
+def read_source(root: Path, memory: Memory | None = None) -> Source:
+    memory = memory or Memory()
     in_repository = any((folder / ".git").exists() for folder in (root, *root.parents))
     # A repository that ignores the whole project, as one for dotfiles does, knows nothing of it.
     if in_repository and ((root / ".git").exists() or git.answer(root, "check-ignore", "-q", ".") is None):
         with suppress(git.GitError):
-            return _from_git(root)
-    return Source(dict(_hashed(root, _walk(root, ""), "sha1")), None)
+            return _from_git(root, memory)
+    return Source(memory.recall(root, _walk(root, ""), lambda paths: dict(_hashed(root, paths, "sha1"))), None)
 
 
-def _from_git(root: Path) -> Source:
+def _from_git(root: Path, memory: Memory) -> Source:
     asking = [
         git.start(root, "ls-files", "-z", "--stage", "-v", *_WHOLE_REPOSITORY),
         git.start(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard", *_WHOLE_REPOSITORY),
@@ -57,14 +84,15 @@ def _from_git(root: Path) -> Source:
     for path in sorted(name.rstrip("/") for name in unsure):
         indexed, mode = files.pop(path, ""), _mode(root / path)
         if mode == _SUBMODULE and (root / path / ".git").exists():
-            files |= {f"{path}/{inner}": content for inner, content in _from_git(root / path).files.items()}
+            files |= {f"{path}/{inner}": content for inner, content in _from_git(root / path, memory).files.items()}
         elif mode == _SUBMODULE and indexed.startswith(_SUBMODULE):
             files[path] = indexed
         elif mode == _LINK:
             files |= _hashed(root, [path], git.answer(root, "rev-parse", "--show-object-format") or "sha1")
         elif mode in (_FILE, _PROGRAM):
             plain[path] = mode if mode == (indexed[:6] or _FILE) or _trusts_modes(root) else indexed[:6] or _FILE
-    return Source(files | _hashed_by_git(root, plain), commit)
+    files |= memory.recall(root, plain, lambda paths: _hashed_by_git(root, {path: plain[path] for path in paths}))
+    return Source(files, commit)
 
 
 @cache

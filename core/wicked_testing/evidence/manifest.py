@@ -49,7 +49,7 @@ def hashes_of(folder: Path) -> dict[str, str]:
 def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
     system = f"{sys.platform} {os.uname().release}"
     facts = {key: record.get(key) for key in ("scenario_sha256", "source_fingerprint", "commit")}
-    facts |= {"unreviewed": run.unreviewed, "isolation": run.isolation}
+    facts |= {"unreviewed": run.unreviewed, "isolation": run.isolation, "tests": _tests(run)}
     manifest = {
         "manifest_version": MANIFEST_VERSION,
         "run_id": run.run_id,
@@ -67,6 +67,15 @@ def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
         "assertions": list(_assertions(run)),
     }
     write_atomically(folder / MANIFEST, json_bytes(manifest))
+
+
+def _tests(run: RunResult) -> dict[str, int]:
+    """How many tests each step's runner reported, by the step's name."""
+    counts: dict[str, int] = {}
+    for step in run.steps:
+        if step.tests is not None:
+            counts[step.name] = counts.get(step.name, 0) + step.tests
+    return counts
 
 
 def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:

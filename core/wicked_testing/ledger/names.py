@@ -1,5 +1,8 @@
 """Finds or registers projects and scenarios by name."""
 
+from collections.abc import Sequence
+
+from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.index import Record
 
@@ -10,14 +13,18 @@ def ensure_project(ledger: Ledger, name: str | None = None) -> Record:
         return next(iter(ledger.list("projects", name=name)), None) or ledger.create("projects", name=name)
 
 
-def ensure_scenario(ledger: Ledger, name: str, path: str, version: str, description: str) -> Record:
+def ensure_scenario(
+    ledger: Ledger, name: str, path: str, version: str, description: str, capture: Sequence[str] = ()
+) -> Record:
     """Two files with one name get a record each, so that neither's PASS hides the other's FAIL."""
     with ledger.exclusive():
         project = ensure_project(ledger)
         # After two branches are merged, one project has two records.
         twins = {twin["id"] for twin in ledger.list("projects", name=project["name"])}
         named = [record for record in ledger.list("scenarios", name=name) if record["project_id"] in twins]
-        fields = {"source_path": path, "format_version": version, "body": description}
+        fields: Record = {"source_path": path, "format_version": version, "body": description}
+        if capture:
+            fields["capture"] = list(capture)
         known = next((record for record in named if record.get("source_path") == path), None) or next(
             (record for record in named if _has_moved(ledger, record, path)), None
         )
@@ -30,3 +37,13 @@ def ensure_scenario(ledger: Ledger, name: str, path: str, version: str, descript
 def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
     old = record.get("source_path")
     return bool(path) and old != "" and not (isinstance(old, str) and (ledger.root / old).is_file())
+
+
+def forget_scenario(ledger: Ledger, name: str) -> None:
+    """A soft delete. If a file still holds the scenario, it is then one that has never been run."""
+    owners = {project["id"] for project in ledger.list("projects", name=ledger.config["project"])}
+    named = [record for record in ledger.list("scenarios", name=name) if record["project_id"] in owners]
+    if not named:
+        raise WickedError("ERR_SCENARIO_NOT_FOUND", f"The ledger has no {name!r}.", "`gate` shows the names.")
+    for record in named:
+        ledger.delete("scenarios", record["id"])

@@ -31,6 +31,13 @@ def evidence_folder(ledger: Ledger, run_id: str) -> Path:
     return ledger.folder / "evidence" / run_id
 
 
+def scratch_folder(run_id: str) -> Path:
+    """For a run's large temporary files. It is removed when the run is found dead."""
+    import tempfile
+
+    return Path(tempfile.gettempdir()).resolve() / f"wicked-{run_id}"
+
+
 class LiveRun:
     """A run that this process holds. Leaving it records the verdict that its folder was sealed with, or none."""
 
@@ -122,6 +129,7 @@ def _conclude(ledger: Ledger, marker: Path, parking: Record) -> None:
             try:
                 manifest, digest = read_manifest(evidence_folder(ledger, run["id"]))
             except ValueError:
+                shutil.rmtree(scratch_folder(run["id"]), ignore_errors=True)
                 ledger.update("runs", run["id"], status="errored", finished_at=timestamp())
             else:
                 _record_verdict(ledger, run, manifest, digest)
@@ -132,7 +140,7 @@ def _record_verdict(ledger: Ledger, run: Record, manifest: Mapping[str, Any], di
     verdict, environment = manifest["verdict"], manifest.get("environment", {})
     if run["status"] == "running":
         outcome = {key: manifest.get(key) for key in ("status", "finished_at", "duration_ms")}
-        ledger.update("runs", run["id"], **outcome, unreviewed=environment.get("unreviewed"))
+        ledger.update("runs", run["id"], **outcome, **{key: environment.get(key) for key in ("unreviewed", "tests")})
     # The id follows from the run's, so that finishing after a crash cannot make a second verdict.
     verdict_id = str(uuid.uuid5(uuid.NAMESPACE_OID, run["id"]))
     if not ledger.get("verdicts", verdict_id, deleted=True):

@@ -9,9 +9,10 @@ from fnmatch import translate
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from wicked_testing.errors import WickedError
 from wicked_testing.evidence import git
 from wicked_testing.evidence.files import writing
-from wicked_testing.evidence.listing import Listing, read_source
+from wicked_testing.evidence.listing import Listing, Memory, Source, read_source
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.index import Record
 
@@ -47,7 +48,7 @@ class Sources:
         self._before: Snapshot | None = None
 
     def now(self) -> Snapshot:
-        everything, commit = read_source(self._ledger.root)
+        everything, commit = self._source()
         files = {path: content for path, content in everything.items() if self._counts(path, content)}
         digest = hashlib.sha256("\0".join(sorted(map("\t".join, files.items()))).encode(errors="surrogateescape"))
         return Snapshot(digest.hexdigest(), commit, files, everything)
@@ -64,7 +65,7 @@ class Sources:
         before, self._before = self._before, None
         if not before:
             return
-        after = read_source(self._ledger.root).files
+        after = self._source().files
         changed = _differing(before.everything, after)
         if outputs := {p: after.get(p, _GONE) for p in changed if not (p in before.files and _CODE.search(p))}:
             with self._ledger.exclusive():
@@ -90,10 +91,25 @@ class Sources:
 
     def forget_all_but(self, fingerprints: set[str]) -> None:
         kept = {name: self._read(name) or {} for name in fingerprints}
-        needed = {*kept, *(stored.get("base") for stored in kept.values()), self._read("base"), "base", "written"}
+        needed = {
+            *kept,
+            *(stored.get("base") for stored in kept.values()),
+            self._read("base"),
+            "base",
+            "written",
+            "memory",
+        }
         for path in self._folder.glob("*.json"):
             if path.stem not in needed:
                 path.unlink(missing_ok=True)
+
+    def _source(self) -> Source:
+        memory = Memory(self._read("memory"))
+        source = read_source(self._ledger.root, memory)
+        if memory.used != memory.known:
+            with self._ledger.exclusive(), suppress(WickedError):
+                self._write("memory", memory.used)
+        return source
 
     def _counts(self, path: str, content: str) -> bool:
         return path not in self._scenarios and self._written.get(path) != content and not self._ignored.match(path)

@@ -109,6 +109,7 @@ class Scenario:
     timeout: float = 120
     manual: bool = False
     frontmatter: Mapping[str, Any] = field(factory=dict)
+    capture: tuple[str, ...] = ()  # of a named capture: its folder, then the arguments that repeat it
     warnings: tuple[Problem, ...] = ()  # parts of the file that will not run
 
     @property

@@ -51,6 +51,7 @@ class Executed:
     steps: list[StepResult] = field(factory=list)
     cleanup: StepResult | None = None
     findings: list[Finding] = field(factory=list)
+    notes: list[str] = field(factory=list)
     interrupted: bool = False
     kept: tuple[str, ...] = ()  # the captured and attested files
 

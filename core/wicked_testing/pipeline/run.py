@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 from attrs import asdict, evolve, field, frozen
 
@@ -11,7 +12,7 @@ from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.evidence.stored import masked
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
-from wicked_testing.ledger.runs import LiveRun, start
+from wicked_testing.ledger.runs import LiveRun, scratch_folder, start
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.result import CriterionResult, RunResult
@@ -56,7 +57,9 @@ def begin(ledger: Ledger, job: Job) -> LiveRun:
     scenario, secrets = job.scenario, secrets_of(job.scenario)
     name, description = secrets.mask(scenario.name), secrets.mask(scenario.description)
     job.progress.scenario_started(name)
-    record = ensure_scenario(ledger, name, scenario.path, scenario.version, description)
+    record = ensure_scenario(
+        ledger, name, scenario.path, scenario.version, description, [*map(secrets.mask, scenario.capture)]
+    )
     return start(ledger, record, scenario_sha256=scenario.sha256, **job.sources.before_run().facts)
 
 
@@ -70,6 +73,8 @@ def execute(ledger: Ledger, job: Job, live: LiveRun) -> Pending:
         scenario = with_plan(scenario, job.plan, operators.problem)
         _write_plan(evidence, job.plan, scenario)
     executed = Execution(scenario, ledger.root, operators, evidence, job.progress, job.attendant).run(job.interrupts)
+    if job.fails_on:
+        executed = _with_old_code(ledger, job, job.fails_on, scenario, executed, evidence)
     evidence.write_text("scenario.md", scenario.text)
     result = _unjudged(job, scenario, executed, live, round((time.monotonic() - started) * 1000))
     findings = tuple(Finding(each.verdict, evidence.secrets.mask(each.reason)) for each in executed.findings)
@@ -82,6 +87,22 @@ def execute(ledger: Ledger, job: Job, live: LiveRun) -> Pending:
     exits = [(s.label, b.exit_code) for s in result.sections for b in s.blocks if b.exit_code is not None]
     evidence.write_text("artifacts/exit-codes.txt", "".join(f"{label} exit code {code}\n" for label, code in exits))
     return evolve(pending, quotable=(*executed.kept, "artifacts/exit-codes.txt"), hashes=hashes_of(live.folder))
+
+
+def _with_old_code(
+    ledger: Ledger, job: Job, commit: str, scenario: Scenario, main: Executed, evidence: EvidenceFolder
+) -> Executed:
+    from wicked_testing.pipeline.old_code import with_old_code
+
+    def execute_in(name: str, root: Path) -> Executed:
+        job.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")
+        own = EvidenceFolder(evidence.path / "fails-on" / name, evidence.secrets)
+        extra = Execution(scenario, root, Operators(ledger.registry), own, Progress(), None).run(job.interrupts)
+        for step in filter(None, (extra.setup, *extra.steps, extra.cleanup)):
+            own.write_json(f"{step.label}.json", asdict(masked(step, own.secrets)))
+        return extra
+
+    return with_old_code(main, scenario, ledger.root, commit, scratch_folder(evidence.path.name), execute_in)
 
 
 def _write_plan(evidence: EvidenceFolder, plan: Plan, scenario: Scenario) -> None:
@@ -104,6 +125,6 @@ def _unjudged(job: Job, scenario: Scenario, executed: Executed, live: LiveRun, d
         cleanup=executed.cleanup,
         questions=(*open_questions(job.scenario, scenario), *vouching_questions(scenario, executed.steps)),
         criteria=tuple(CriterionResult(criterion.id, criterion.text) for criterion in scenario.criteria),
-        notes=(*job.notes, *notes),
+        notes=(*job.notes, *notes, *executed.notes),
         accepted=job.plan is not None,
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wicked_testing.cli import phases
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
-from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error
+from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error, old_commit
 from wicked_testing.cli.inputs import read_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.person import Person
@@ -68,7 +68,7 @@ def run(options: Options) -> Reply:
 def _headless(ledger: Ledger, options: Options) -> Reply:
     selection = choose(ledger, options)
     plan = _plan(ledger, options, _only(selection)) if options.plan else None
-    reviewer = _reviewer(ledger, options)
+    reviewer, commit = _reviewer(ledger, options), old_commit(ledger, options)
     host = reviewer if isinstance(reviewer, Host) else None
     if host:
         host.require_usable(("reviewer", "writer", "executor"))
@@ -76,14 +76,14 @@ def _headless(ledger: Ledger, options: Options) -> Reply:
     with Presenter(ledger.registry, options.json or options.interactive) as presenter, Interrupts() as interrupts:
         for scenario in selection.scenarios:
             if not interrupts.count:
-                job = Job(scenario, sources, interrupts, presenter.progress, plan)
+                job = Job(scenario, sources, interrupts, presenter.progress, plan, fails_on=commit)
                 presenter.add(accept(ledger, job, host, reviewer))
     return presenter.reply(malformed_error(selection), interrupts.count > 0)
 
 
 def _by_phase(ledger: Ledger, options: Options) -> Reply:
     if options.phase == "write":
-        return phases.write_phase(ledger, _only(choose(ledger, options)))
+        return phases.write_phase(ledger, _only(choose(ledger, options)), old_commit(ledger, options))
     reviewer = None if options.review else _reviewer(ledger, options)
     if isinstance(reviewer, Host):
         reviewer.require_usable(("reviewer",))
@@ -94,7 +94,8 @@ def _by_phase(ledger: Ledger, options: Options) -> Reply:
     else:
         scenario = _only(choose(ledger, options))
         plan = _plan(ledger, options, scenario) if options.plan else Plan()
-        stage = phases.start_execution(ledger, Job(scenario, Sources(ledger, [scenario.path]), Interrupts(), plan=plan))
+        sources, commit = Sources(ledger, [scenario.path]), old_commit(ledger, options)
+        stage = phases.start_execution(ledger, Job(scenario, sources, Interrupts(), plan=plan, fails_on=commit))
     if stage.packet and reviewer:
         stage = phases.review_phase(ledger, stage.run_id, None, reviewer)
     return phases.reply_for(ledger, stage, options.json)

@@ -1,0 +1,47 @@
+"""Is every scenario and named capture proven on the code as it is now? Exits 0 or 1."""
+
+import json
+from pathlib import Path
+
+from wicked_testing.cli.arguments import Options, Parser, text
+from wicked_testing.cli.gate_text import clearing_command, gate_text
+from wicked_testing.cli.output import Reply
+from wicked_testing.cli.stop_hook import stop_hook
+from wicked_testing.ledger.names import forget_scenario
+from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.pipeline.gate import Gate, check_gate
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="only these scenarios")
+    parser.add_argument("--allow-unreviewed", action="store_true", help="open questions do not block")
+    parser.add_argument("--strict", action="store_true", help="warnings block too")
+    parser.add_argument("--hook", action="store_true", help="act as an AI CLI's stop hook")
+    parser.add_argument("--forget", type=text, metavar="NAME", help="first retire a capture or a removed scenario")
+
+
+def run(options: Options) -> Reply:
+    def objection(root: Path) -> str | None:
+        gate, command = _check(root, options)
+        return None if gate.passed else gate_text(gate, command)
+
+    if options.hook:
+        answer = stop_hook(objection)
+        return Reply(answer, json.dumps(answer) if answer else "")
+    gate, command = _check(Path.cwd(), options)
+    data = {
+        "passed": gate.passed,
+        "blockers": [each._asdict() for each in gate.blockers],
+        "warnings": [each._asdict() for each in gate.warnings],
+        "proven": gate.proven,
+        "command": command,
+    }
+    return Reply(data, gate_text(gate, command), 0 if gate.passed else 1)
+
+
+def _check(folder: Path, options: Options) -> tuple[Gate, str | None]:
+    with open_ledger(folder) as ledger:
+        if options.forget:
+            forget_scenario(ledger, options.forget)
+        gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict)
+        return gate, clearing_command(ledger, gate, options.allow_unreviewed)
