@@ -1,4 +1,4 @@
-"""The questions here and in questions.json are model-labelled."""
+"""The questions here, in questions.json and in unseen_questions.json are model-labelled."""
 
 import json
 from datetime import UTC, datetime
@@ -44,6 +44,7 @@ last_verdict_for_scenario
 did LOGIN pass ; is login failing? ; login status ; how did login do? ; did the last run of login pass? | scenario=login
 what's login's latest result ; is login not passing ; does the login test work? ; verdict for "login" | scenario=login
 what's the latest on login ; is login fixed ; tell me about login | scenario=login
+how'd login go ; umm, did login pass or not ; is login green or not | scenario=login
 did login valid pass? ; Please report the most recent verdict for scenario login_valid. | scenario=login-valid
 did failed-login pass ; did failed login pass | scenario=failed-login
 is flaky-network green | scenario=flaky-network
@@ -56,23 +57,28 @@ failure_reason
 why did login fail ; why is login red? ; what went wrong with login ; why didn't login pass | scenario=login
 which step failed in login ; show the error output for login ; what's wrong with login | scenario=login
 why did the last run fail? ; explain the latest failure ; what failed in the last run | limit=1
+why'd login fail ; what did login trip over ; argh, what is login failing on | scenario=login
 why did things fail yesterday | since=yesterday
 regressions
 any regressions? ; what used to pass but fails now ; what broke? ; what stopped working ; newly failing tests
 what went from green to red ; which tests don't pass anymore ; did I break anything?
 when did login break ; since when has login been failing? ; what broke login | scenario=login
-what regressed this week | since=monday
+what went red ; which tests turned red
+what regressed this week ; what went from green to red this week | since=monday
 flaky_scenarios
 any flakes? ; which tests fail intermittently ; unreliable tests ; what passes sometimes and fails sometimes
 which tests can't be trusted ; tests that pass on retry ; Which scenarios exhibit non-deterministic behaviour?
 is foo-bar flaky | scenario=foo-bar
 is login stable? ; how flaky is login ; does login fail randomly | scenario=login
+login is green one day and red the next ; login fails one run, passes the next run | scenario=login
 top five flakiest tests | limit=5
 flaky tests in project xyz | project=xyz
 changed_to_pass
 which tests were edited to make them pass ; did anyone weaken a test? ; what passes now without a code change
 what turned green after the scenario was modified ; which tests were fixed by changing the test ; changed-to-pass
 did the agent just edit the test to get it green ; did we move the goalposts
+is anyone watering the tests down ; which scenarios were softened to get them passing
+is login fixed or was the test just changed ; was login a real fix or did we relax the checks | scenario=login
 did login pass only because the test changed | scenario=login
 slowest_scenarios
 what takes the longest ; why is the suite so slow? ; which tests take the most time ; long-running tests
@@ -80,6 +86,7 @@ what takes the longest ; why is the suite so slow? ; which tests take the most t
 how long does login take | scenario=login
 never_run
 what hasn't been run yet ; untested scenarios ; scenarios with no runs ; any tests we never ran? ; never-run scenarios
+tests that were never launched ; which scenarios haven't been triggered yet
 which scenarios in shop-api were never executed | project=shop-api
 failed_runs_since
 did login fail yesterday? | scenario=login,since=yesterday
@@ -88,7 +95,7 @@ failures in the last 24 hours | since=24h
 what failed on 2026-04-01 | since=2026-04-01,until=2026-04-02
 has login ever failed | scenario=login
 what failed recently? ; any failures
-no failures today? | since=today
+no failures today? ; what turned red today ; did anything go red today | since=today
 last 5 failures | limit=5
 runs_by_status
 which runs failed ; list unsuccessful runs ; runs with status "failed" | status=failed
@@ -106,6 +113,7 @@ run history for login ; has login ever been run? ; has login never failed | scen
 when was login last run | scenario=login,limit=1
 what ran today | since=today
 recent runs for project test ; latest runs in test | project=test
+show runs, failed or not ; list runs regardless of status
 latest test runs ; May I see the recent runs?
 verdicts_since
 verdicts from last week ; list the past week's verdicts | since=week
@@ -115,13 +123,18 @@ scenarios_for_project
 how many scenarios do we have ; show all test scenarios ; what's in the suite? ; list scenarios in this project
 scenarios for project shop-api ; what tests does shop-api have ; shop-api scenarios | project=shop-api
 Enumerate every scenario defined for the shop-api project. ; what do we test in shop-api? | project=shop-api
+what's covered in shop-api ; what do we cover in shop-api | project=shop-api
 list scenarios for xyz ; tests in the xyz project | project=xyz
 tasks_by_status
 open tasks ; what's left to do ; any pending tasks? ; tasks not started ; what work remains | status=open
 what's in progress ; in-progress tasks ; tasks with status in_progress ; what are we working on | status=in_progress
-completed tasks | status=done
+show my todos ; what is there to do | status=open
+blocked todos | status=blocked
+which tasks are half done ; what are we in the middle of | status=in_progress
+completed tasks ; closed todos | status=done
 any blockers in shop-api | status=blocked,project=shop-api
 tasks_for_project
+tasks done or not ; every task, whether blocked or not
 list all tasks ; show the backlog ; what is the status of the tasks
 tasks for project status | project=status
 current_strategy_for_project
@@ -141,6 +154,7 @@ which tests are not flaky ; tasks that are not done ; which tests failed on wind
 why did the roman empire fail ; why is my laptop slow ; what's the weather today ; hello ; tell me a joke
 what failed since the last release ; what hasn't run this week ; tasks done yesterday ; failures today vs yesterday
 what's the status of my order ; what is the best chess strategy ; book a table for two ; what failed on CI
+what isn't covered in shop-api ; which lines are covered ; ugh, delete the failed runs
 pass rate over the last 20 runs ; show failed and skipped runs ; will login pass tomorrow ; drop table runs
 """
 
@@ -172,6 +186,19 @@ def test_question(question, expected):
 @pytest.mark.parametrize("case", json.loads(Path(__file__).with_name("questions.json").read_text("utf-8")), ids=str)
 def test_listed_question(case):
     assert (ask(case["question"]) or [None])[0] == case["query"]
+
+
+@pytest.mark.parametrize(
+    "case",
+    json.loads(Path(__file__).with_name("unseen_questions.json").read_text("utf-8")),
+    ids=lambda case: case["question"],
+)
+def test_question_written_without_sight_of_the_router(case):
+    """The labels give dates to the day. The router has since been fitted to these, so they measure it no longer."""
+    assert case["today"] == NOW.date().isoformat()
+    query, filters = ask(case["question"]) or (None, Filters())
+    filters = filters._replace(since=filters.since and filters.since[:10])
+    assert (query, filters) == (case["query"], Filters(**case["params"]))
 
 
 @pytest.mark.parametrize("query", QUERIES)

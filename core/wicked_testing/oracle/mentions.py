@@ -30,8 +30,8 @@ green had half hand hang happen happy has have he health healthy heaviest heavy 
 highest history hit hmm hog hold hour how however hung i idea identify idle if implement implementation in incomplete
 inconclusive inconsistent indeed indeterminate indicate individual info inform information instead intermittent into
 inventory is issue it item its itself january job judge judgement judgment july june just keep kept kick kind kindly
-know known laggy large last late lately later latest least ledger left legit legitimate lengthy less let level like
-list little live locate log logic long look loose loosen lot lowest luck made main make many march mark matter may
+know known laggy large last late lately later latest launch least ledger left legit legitimate lengthy less let level
+like list little live locate log logic long look loose loosen lot lowest luck made main make many march mark matter may
 maybe me mean merely merge message might migrate migration mind mine miss mix modification modify moment monday month
 more morning most move much must my myself name near need neither never new newest newly next no nobody non
 nondeterministic none nor not note nothing november now number observe obtain occasional occur october of off offender
@@ -44,18 +44,18 @@ regress regression relax release relevant reliability reliable remain remind rep
 rerun resolve respective result retrieve retry return review reviewer revision rewrite rewritten rewrote right root
 round row ruling run rundown running runtime safe said same saturday save saw say scenario schema score see seem seen
 september set several shaky shall shape she ship shipping should show shown simply since single sit sitting situation
-size skip skipped slow sluggish snapshot so sole solely solid some somebody someone something sometimes soon sort
-source speak spec specific speed sporadic sqlite stability stable stall stand standup start stat state statistic status
-stay stderr stdout step still stop stopped store strategy stuck stuff succeed success successful successfully such
-sudden suite summarise summarize summary sunday sure suspect suspicious switch system table take taken tamper task tell
-test text than thanks that the their them then there these they thing think this those though threw through throw
+size skip skipped slow sluggish snapshot so soften sole solely solid some somebody someone something sometimes soon
+sort source speak spec specific speed sporadic sqlite stability stable stall stand standup start stat state statistic
+status stay stderr stdout step still stop stopped store strategy stuck stuff succeed success successful successfully
+such sudden suite summarise summarize summary sunday sure suspect suspicious switch system table take taken tamper task
+tell test text than thanks that the their them then there these they thing think this those though threw through throw
 thrown thursday thus ticket till time timeout tldr to today todo together told too took top total touch track trend
 trigger trouble truly trust trustworthy try tuesday turn tweak twice un unchanged unclear under underlying understand
 underway unexecuted unfinished unhealthy unpredictable unreliable unresolved unrun unstable unsuccessful untested until
 untouched unused up update upon us use usual verdict version versus very via view vs wait wanna want was water way we
 weak weaken wednesday week well went were what whatever whats when where whether which while who whole whose why will
-wip wise with within without wonder wonky work worry worse worst would written wrong wrote year yesterday yet
-yield yo you your zero
+wip wise with within without wonder wonky work worry worse worst would written wrong wrote year yesterday yet yield yo
+you your zero
 """
 _ORDINARY = frozenset(_WORDS.split())
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("d", ""), ("ied", "y"), ("ing", ""), ("ing", "e"))

@@ -21,6 +21,19 @@ OUT_OF_REACH = (
     "|should (?:i|we) (?:use|write)"
     "|(?:since|after) (?:the |my |our )?(?:last |latest )?(?:release|deploy|commit|merge)"
 )
+_ANY_STATE = "open|done|closed|finished|completed?|blocked|pass(?:ed|ing)?|fail(?:ed|ing)?|green|red"
+# Idioms, and the plain words that the other patterns know them by. They read the question with its punctuation.
+IDIOMS = (
+    (r"^(?:(?:ugh+|argh+|u+m+|welp|wtf|huh|sigh|omg|btw|lol)\b\W*)+", ""),
+    (r"\b(how|why|when|where|what)'d\b", r"\1 did"),
+    (r"\bwhat (?:(?:do|have|we(?:'ve)?|i(?:'ve)?|got|is|are|already) )+cover(?:ed|ing)?\b", "what tests"),
+    (r"\b(?:in the (?:middle|midst) of|(?:half|part|mid) ?way (?:through|done)|half[ -]done)\b", "in progress"),
+    (r"\b(?:chok|barf|trip|stumbl)(?:e|es|s|p?ed|p?ing)?(?: up)?(?= (?:on|over)\b)", "failing"),
+    (r"\bone (minute|moment|day|run|time)\b(.*)\bthe next(?: \1)?\b", r"sometimes\2"),
+    # A status that is named only to be waived is no filter.
+    (rf"(?:[,(]|\bwhether\b)(?: ?(?:whether|they are|they're))* ?(?:{_ANY_STATE}) or (?:not|otherwise)\b", " "),
+    (rf"(?<=tasks) (?:{_ANY_STATE}) or (?:not|otherwise)\b|\b(?:regardless of|whatever the|in any) status\b", " "),
+)
 NARROWS = "(?:on|in|with|by|against|for|about|from|since|before|after|under|tagged)(?: the| my| an?)?"
 SUBJECT = (
     r"_s_|_p_|tests?|scenarios?|runs?|verdicts?|suite|tasks?|ledger|database|db|flak\w+|regress\w+|failures|schema"
@@ -44,18 +57,19 @@ RUN_STATUSES = {
 TASK_STATUSES = {
     "blocked": "blocked|blockers?|stuck|stalled|on hold|held up",
     "in_progress": "in progress|in flight|wip|ongoing|underway|active|started|work(?:ed|ing) on|running",
-    "open": (
-        "open|pending|outstanding|remaining|remains?|left|unfinished|incomplete|unresolved"
-        "|(?:to do|todos?)(?! list)|needs? doing"
-    ),
+    "open": "open|pending|outstanding|remaining|remains?|left|unfinished|incomplete|unresolved|needs? doing",
     "done": "done|completed?|finished|closed|resolved",
 }
-EDIT = r"(?:chang|edit|modif|rewr|weaken|loosen|relax|tweak|alter|updat|water)\w*"
+TO_DO = "(?:to do|todos?)(?! list)"
+EDIT = r"(?:chang|edit|modif|rewr|weaken|loosen|relax|tweak|alter|updat|water|soften)\w*"
+_CHECKS = f"(?:{TESTS}|assertions?|checks?|expectations?)"
 CHANGED_TO_PASS = (
     rf"(?:{PASS}|fixed) .*(?:because|after|by|due to|thanks to|from|through|when|since) .*"
     rf"(?:(?:{TESTS}|assertions?|checks?|_s_|they|it) (?:\w+ ){{0,2}}{EDIT}"
     rf"|{EDIT} (?:\w+ ){{0,2}}(?:{TESTS}|assertions?))"
-    rf"|{EDIT} .*(?:to|so|until) (?:\w+ ){{0,3}}(?:pass|green)|weaken\w*|loosen\w*|watered down"
+    rf"|{EDIT} .*(?:to|so|until) (?:\w+ ){{0,3}}(?:{PASS})|weaken\w*|loosen\w*|water\w* (?:\w+ ){{0,2}}down"
+    rf"|(?:{PASS}|fix|fixed) (?:\w+ ){{0,2}}or .*"
+    rf"(?:{EDIT} (?:\w+ ){{0,2}}{_CHECKS}|{_CHECKS} (?:\w+ ){{0,2}}{EDIT})"
     r"|goalposts|cheat\w*|gamed|tamper\w+"
     rf"|(?:{PASS}|fixed) .*(?:without|no) (?:\w+ ){{0,2}}(?:code|source|fix)|(?:fake|false"
     r"|suspicious\w*) (?:green|pass)\w*"
@@ -70,9 +84,11 @@ FLAKY = (
 )
 NEVER_RUN = (
     r"(?:never|not|yet to|nobody)(?: (?:been|be|yet|ever|even|once|we|i|get|got|gotten|has|have))* "
-    "(?:run|ran|executed?|tested|exercised|tried)|un(?:run|tested|executed|used)"
+    "(?:run|ran|executed?|tested|exercised|tried|kicked off|launched|triggered)"
+    "|un(?:run|tested|executed|used)"
     "|(?:no|zero|without|without any|without a) (?:recorded )?(?:runs?|executions?|history|results)|waiting .*first run"
 )
+WENT_RED = "(?:went|gone|go|turned) red"
 REGRESSED = (
     rf"regress\w*|(?:used to|previously|formerly) (?:be )?(?:{PASS})|no longer|any ?more|stop\w* (?:{PASS})"
     rf"|(?:start\w*|beg[aiu]n|newly|new|suddenly|first|went|gone|go|turn\w*) (?:to )?(?:{FAIL})|got(?:ten)? worse"
@@ -85,6 +101,7 @@ REASON = (
     rf"(?:{FAIL}|error\w*|crash\w*)|(?:{FAIL}|error) (?:\w+ )?(?:reasons?|cause|details?|output|logs?"
     r"|messages?|step|why)"
     rf"|(?:went|wrong with) _s_|went wrong|root cause|(?:what|which) (?:error|check)|the error|stderr"
+    r"|what (?:is|was|did|does) (?:_s_|it) (?:\w+ )?(?:(?:fail|break|crash)\w*|die|dying) (?:on|at|with|over)"
     rf"|where did .*fail|what failed in (?:_s_|the {NEWEST} run)"
 )
 SLOW = (

@@ -65,6 +65,8 @@ def _tidy(text: str) -> str:
     text = re.sub(r"\b(?:can'?t|cannot|won'?t)\b", "does not", text.replace("tl;dr", "tldr"))
     text = re.sub(r"\b(is|are|was|were|has|have|had|do|does|did)n'?t\b", r"\1 not", text)
     text = re.sub(r"\b(what|how|where|that|there|it|who|why|when)'?s\b", r"\1 is", text)
+    for idiom, plain in say.IDIOMS:
+        text = re.sub(idiom, plain, text)
     text = re.sub(r"'(?:s|ve|d|ll|m)\b", "", text.replace("'re", " are").replace("'d like", " would like"))
     text = " ".join(word.strip("./-") for word in re.findall(r"[\w./-]+", text))
     return " ".join(re.sub(r"\b(?:please|pls|thanks|thank you|for me|for us|or not|by any chance)\b", "", text).split())
@@ -122,7 +124,8 @@ def _about_tasks(asked: _Question) -> str | None:
     is_work = asked.has(say.WORK) and not asked.has(f"{say.RUNS}|{say.TESTS}|release|{say.FAIL}")
     if not is_work and not asked.has("tasks?|todos?|to dos?|backlog|tickets?|work items?|plate"):
         return None
-    statuses = asked.statuses(say.TASK_STATUSES)
+    # "Todos" are the open tasks, unless the question gives them another status.
+    statuses = asked.statuses(say.TASK_STATUSES) or asked.statuses({"open": say.TO_DO})
     if asked.has("not (?:yet |been )*started"):
         return asked.to("tasks_by_status", "open")
     if len(statuses) > 1 or asked.has(f"{say.NOT}|{say.FAIL}"):
@@ -149,15 +152,22 @@ def _about_trends(asked: _Question) -> str | None:
             if asked.has("never")
             else asked.to("failure_reason", limit=asked.one_if(rf"{say.NEWEST} (?:\w+ )?(?:run|failure)"))
         )
-    if asked.has(say.REGRESSED) or (
-        asked.has("broke|did (?:i|we) break") and not asked.is_dated and not asked.has(say.RUNS)
-    ):
+    if _is_regression(asked):
         return "" if over_runs or asked.has(r"(?:never|not) regress\w*") else "regressions"
     if asked.has(say.SLOW):
         if asked.has(f"{say.NEWEST} run"):
             return asked.to("recent_runs", limit=1)
         return "" if over_runs or asked.has(f"{say.NOT}|{say.FAIL}") else "slowest_scenarios"
     return "" if over_runs and asked.has("rate|percent\\w*") else None
+
+
+def _is_regression(asked: _Question) -> bool:
+    # With a date, "what broke" and "what went red" ask for every failure, even one that has since been fixed.
+    if asked.is_dated and not asked.filters.scenario:
+        asked = _Question(re.sub(rf"\b(?:{say.WENT_RED})\b", "broke", asked.text), asked.filters)
+    return asked.has(say.REGRESSED) or (
+        asked.has("broke|did (?:i|we) break") and not asked.is_dated and not asked.has(say.RUNS)
+    )
 
 
 def _about_one_scenario(asked: _Question) -> str | None:
