@@ -1,0 +1,42 @@
+"""Gemini CLI."""
+
+from pathlib import Path
+
+from wicked_testing.api import Launch, Role, hookimpl
+from wicked_testing_installers.flags import long_flags
+from wicked_testing_installers.output import dig, events, fail, reply
+
+# Not plan mode, which the model can leave by itself.
+_POLICY = """\
+[[rule]]
+toolName = "*"
+decision = "deny"
+priority = 998
+
+[[rule]]
+toolName = ["read_file", "list_directory", "glob", "grep_search"]
+decision = "allow"
+priority = 999
+"""
+
+
+@hookimpl
+def wicked_launch(role: Role, scratch: Path) -> Launch:
+    reading = ("--policy", str(scratch / "read-only.toml"), "--extensions", "none")
+    command = ("gemini", "--output-format", "json", *(("--approval-mode", "yolo") if role == "executor" else reading))
+    return Launch(
+        command,
+        "none" if role == "executor" else "enforced",
+        env={"GEMINI_CLI_TRUST_WORKSPACE": "true"},  # it will not start headless in a folder that is new to it
+        files={"read-only.toml": _POLICY},
+        help_command=("gemini", "--help"),
+        needed_flags=long_flags(command),
+    )
+
+
+@hookimpl
+def wicked_read_reply(stdout: str, stderr: str) -> str:
+    result = (events(stdout) or events(stderr) or [{}])[-1]
+    if result.get("error") or not events(stdout):
+        fail(dig(result, "error", "message"), result.get("error"), stderr)
+    return reply(result.get("response"), stderr)

@@ -1,0 +1,20 @@
+"""Kiro's CLI. Unverified: written from its documentation, so its review is advisory."""
+
+from wicked_testing.api import Launch, Role, hookimpl
+from wicked_testing_installers.flags import long_flags
+from wicked_testing_installers.output import dig, events, fail, last, reply
+
+
+@hookimpl
+def wicked_launch(role: Role) -> Launch:
+    rights = "--trust-all-tools" if role == "executor" else "--trust-tools=read,grep"
+    command = ("kiro-cli", "chat", "--no-interactive", "--output-format", "stream-json", rights)
+    return Launch(command, help_command=("kiro-cli", "chat", "--help"), needed_flags=long_flags(command))
+
+
+@hookimpl
+def wicked_read_reply(stdout: str, stderr: str) -> str:
+    found = events(stdout)
+    if error := last(found, "runError"):
+        fail(dig(error, "data", "message"), error)
+    return reply(dig(last(found, "runFinished"), "data", "finalText"), stderr)
