@@ -209,3 +209,16 @@ def test_a_killed_fails_on_leaves_the_repository_as_it_was(repository):
     assert contents() == before
     assert repository.json("show")["status"] == "errored"
     wait_until(lambda: not list((repository.root.parent / "tmp").iterdir()))
+
+
+def test_fails_on_in_a_project_below_the_repository_root(project):
+    project.git("init", "-q")
+    project.write("lib/value.txt", "wrong\n")
+    project.write("app/scenarios/value.md", steps("grep -qx right ../lib/value.txt"))
+    project.git("add", "-A")
+    project.git("commit", "-qm", "bug")
+    project.write("lib/value.txt", "right\n")
+    (run,) = project.json("run", "--init", "--fails-on", "HEAD", cwd="app")["runs"]
+    assert (run["verdict"], "as it should" in run["notes"][0]) == ("PASS", True)
+    project.write("lib/value.txt", "right\nmore\n")
+    assert project.json("gate", cwd="app")["blockers"][0]["files"] == ["../lib/value.txt"]

@@ -21,7 +21,8 @@ _WHOLE_REPOSITORY = ("--", ":/", ":(top,exclude,glob)**/.wicked-testing/**")
 _NOT_SOURCE = re.compile(
     r"\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.DS_Store"
 )
-_INDEX_ENTRY = re.compile(r"(.) (\d+ \w+) \d\t([^\0]*)\0")
+# git does not look into submodules, or at files that are marked assume-unchanged or skip-worktree.
+_UNWATCHED = re.compile(rf"\0(?:[^H]|H {_SUBMODULE})[^\t]*\t([^\0]*)")
 
 
 class Source(NamedTuple):
@@ -71,15 +72,14 @@ def _from_git(root: Path, memory: Memory) -> Source:
     ]
     try:
         commit = git.answer(root, "rev-parse", "--verify", "-q", "HEAD")
-        entries = _INDEX_ENTRY.findall(git.finish(asking[0]))
-        unsure = set(git.finish(asking[1]).split("\0")[:-1])
+        index = git.finish(asking[0])  # entries of the form "H MODE ID STAGE\tPATH"
+        tab = index.find("\t")
+        files = {entry[tab + 1 :]: entry[2 : tab - 2] for entry in index.split("\0")[:-1]}
+        unsure = {*_UNWATCHED.findall("\0" + index), *git.finish(asking[1]).split("\0")[:-1]}
     finally:
         for process in asking:
             process.kill()
             process.wait()
-    files = {path: content for _, content, path in entries}
-    # git does not look at files that are marked assume-unchanged or skip-worktree.
-    unsure |= {path for tag, content, path in entries if tag != "H" or content.startswith(_SUBMODULE)}
     plain: dict[str, str] = {}
     for path in sorted(name.rstrip("/") for name in unsure):
         indexed, mode = files.pop(path, ""), _mode(root / path)

@@ -41,7 +41,7 @@ class Sources:
     def __init__(self, ledger: Ledger, scenario_paths: Iterable[str] = ()) -> None:
         self._ledger = ledger
         self._folder = ledger.folder / "local" / "sources"
-        self._scenarios = {*scenario_paths, *(r.get("source_path") for r in ledger.list("scenarios"))}
+        self._scenarios = {*scenario_paths, *(str(r.get("source_path")) for r in ledger.list("scenarios"))}
         patterns = [translate(str(glob)) for glob in ledger.config.get("not_source", [])]
         self._ignored = re.compile("|".join([r"(?i:scenarios/.*\.(?:md|markdown))\Z", *patterns]))
         self._written: Listing = self._read("written") or {}
@@ -49,7 +49,11 @@ class Sources:
 
     def now(self) -> Snapshot:
         everything, commit = self._source()
-        files = {path: content for path, content in everything.items() if self._counts(path, content)}
+        files = dict(everything)
+        # Only these few can fail to count, and asking about each of 50,000 files would cost as much as git does.
+        for path in {*self._scenarios, *self._written, *filter(self._ignored.match, everything)} & files.keys():
+            if not self._counts(path, files[path]):
+                del files[path]
         digest = hashlib.sha256("\0".join(sorted(map("\t".join, files.items()))).encode(errors="surrogateescape"))
         return Snapshot(digest.hexdigest(), commit, files, everything)
 

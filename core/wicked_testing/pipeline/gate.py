@@ -105,7 +105,7 @@ class _Judge:
             "recent_runs", {"project": self._project, "scenario": name, "until": run["started_at"], "limit": 5}
         )
         earlier = (self._ledger.get("runs", row["id"]) or {} for row in rows)
-        before = next(
+        before: Record = next(
             (other["tests"] for other in earlier if isinstance(other.get("tests"), dict) and other["tests"]), {}
         )
         now = run["tests"] if isinstance(run.get("tests"), dict) else {}
