@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wicked_testing.api import Launch, Role, hookimpl
 from wicked_testing_installers.flags import long_flags
-from wicked_testing_installers.output import dig, events, fail, last, reply
+from wicked_testing_installers.output import Event, dig, events, fail, last, reply
 
 _READING = (
     *("--tools", "read,grep,find,ls", "--no-skills", "--no-context-files", "--no-extensions", "--no-mcp"),
@@ -47,7 +47,7 @@ def wicked_launch(role: Role, scratch: Path) -> Launch:
 @hookimpl
 def wicked_read_reply(stdout: str, stderr: str) -> str:
     messages = last(events(stdout), "agent_end").get("messages") or []
-    final = next((message for message in reversed(messages) if dig(message, "role") == "assistant"), {})
+    final: Event = next((message for message in reversed(messages) if dig(message, "role") == "assistant"), {})
     # In JSON mode pi exits 0 after a model error.
     if final.get("stopReason") != "stop":
         fail(final.get("errorMessage"), final.get("stopReason"), stderr)
