@@ -144,9 +144,12 @@ def _record_verdict(ledger: Ledger, run: Record, manifest: Mapping[str, Any], di
     # The id follows from the run's, so that finishing after a crash cannot make a second verdict.
     verdict_id = str(uuid.uuid5(uuid.NAMESPACE_OID, run["id"]))
     if not ledger.get("verdicts", verdict_id, deleted=True):
+        # After a crash this is written late. Dated now, an old PASS would look newer than a FAIL made since.
+        reached = verdict.get("recorded_at")
         ledger.create(
             "verdicts",
             id=verdict_id,
+            created_at=reached if reached and isinstance(reached, str) else run["started_at"],
             run_id=run["id"],
             verdict=verdict["value"],
             reviewer=verdict.get("reviewer"),

@@ -107,7 +107,7 @@ _QUERIES = {
         WHERE s.name = :scenario AND p.id = s.project_id AND {_PROJECT} AND v.run_id = r.id AND r.id IN (
             SELECT id FROM runs l WHERE scenario_id = s.id AND EXISTS (SELECT 1 FROM verdicts WHERE run_id = l.id)
             ORDER BY started_at DESC LIMIT 20)
-        ORDER BY v.created_at DESC, r.started_at DESC LIMIT 1""",
+        ORDER BY r.started_at DESC, v.created_at DESC LIMIT 1""",
     "recent_runs": f"{_RUNS} {_NEWEST}",
     "runs_by_status": f"{_RUNS} AND r.status = :status {_NEWEST}",
     "failed_runs_since": f"{_RUNS} AND r.status = 'failed' {_NEWEST}",
