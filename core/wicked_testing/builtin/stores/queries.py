@@ -52,10 +52,10 @@ def _turned(old: str, new: str) -> str:
         ORDER BY n.started_at DESC"""
 
 
-def _windows(condition: str) -> str:
+def _windows(condition: str, index: str) -> str:
     """The last `window` runs of each scenario record."""
     return f"""SELECT {_NAMES}, r.status, r.started_at, r.duration_ms
-        FROM scenarios s CROSS JOIN projects p CROSS JOIN runs r
+        FROM scenarios s CROSS JOIN projects p CROSS JOIN runs r INDEXED BY {index}
         WHERE p.id = s.project_id AND {_CHOSEN} AND r.scenario_id = s.id AND {condition} AND r.started_at < :until
         AND r.started_at >= COALESCE((SELECT started_at FROM runs WHERE scenario_id = s.id AND {condition} AND {_WHEN}
             ORDER BY started_at DESC LIMIT 1 OFFSET :window - 1), :since)"""
@@ -74,21 +74,24 @@ _QUERIES = {
         WHERE {_CHOSEN} ORDER BY r.started_at""",
     # What the oracle works its answers out from.
     "scenario_names": f"""SELECT {_NAMES}, s.source_path,
-        EXISTS (SELECT 1 FROM runs WHERE scenario_id = s.id) AS has_run FROM {_SCENARIOS} WHERE {_CHOSEN} ORDER BY p.name, s.name""",
-    "last_outcomes": _windows("status != 'running'"),
-    "last_outcomes_without_source": _windows(f"source_fingerprint IS NULL AND {_SETTLED}"),
+        EXISTS (SELECT 1 FROM runs WHERE scenario_id = s.id) AS has_run
+        FROM {_SCENARIOS} WHERE {_CHOSEN} ORDER BY p.name, s.name""",
+    "last_outcomes": _windows("status != 'running'", "runs_by_scenario"),
+    "last_outcomes_without_source": _windows(f"source_fingerprint IS NULL AND {_SETTLED}", "runs_without_source"),
     "status_counts": f"""SELECT {_NAMES}, r.status, COUNT(*) AS runs, MAX(r.started_at) AS last_run_at
         FROM scenarios s CROSS JOIN projects p CROSS JOIN runs r
         WHERE p.id = s.project_id AND r.scenario_id = s.id AND {_CHOSEN} AND {_WHEN}
         GROUP BY s.name, p.name, r.status""",
+    # Left to itself, SQLite picks the index by time here, and reads every pass again for each failure.
     "mixed_outcomes": f"""SELECT * FROM (
         SELECT {_NAMES}, r.source_fingerprint, r.scenario_sha256, COUNT(*) AS failed,
             MAX(r.started_at) AS last_failed_at,
-            (SELECT COUNT(*) FROM runs g CROSS JOIN scenarios t CROSS JOIN projects tp
+            (SELECT COUNT(*) FROM runs g INDEXED BY runs_by_source CROSS JOIN scenarios t CROSS JOIN projects tp
              WHERE g.status = 'passed' AND g.source_fingerprint = r.source_fingerprint
              AND g.scenario_sha256 = r.scenario_sha256 AND t.id = g.scenario_id AND tp.id = t.project_id
              AND t.name = s.name AND tp.name = p.name AND {_WHEN}) AS passed
-        FROM (SELECT * FROM runs f WHERE status = 'failed' AND source_fingerprint > '' AND {_WHEN} AND EXISTS (
+        FROM (SELECT scenario_id, source_fingerprint, scenario_sha256, started_at FROM runs f INDEXED BY runs_by_source
+            WHERE status = 'failed' AND source_fingerprint > '' AND {_WHEN} AND EXISTS (
             SELECT 1 FROM runs g WHERE g.status = 'passed' AND g.source_fingerprint = f.source_fingerprint
             AND g.scenario_sha256 = f.scenario_sha256)) r {_OWNERS} AND {_CHOSEN}
         GROUP BY s.name, p.name, r.source_fingerprint, r.scenario_sha256) AS mixed WHERE passed > 0""",

@@ -16,6 +16,7 @@ _DAMAGE = (
     "not a database",
     "no such table",
     "no such column",
+    "no such index",
     "unsupported file format",
     "already exists",
     "has no column named",
