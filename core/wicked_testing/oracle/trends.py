@@ -22,7 +22,7 @@ _FLIPS = 3
 _UNFINGERPRINTED = 50
 _LETTERS = {"passed": "P", "failed": "F", "inconclusive": "I", "partial": "A", "errored": "E", "skipped": "S"}
 _STATES = {"passed": "passing", "failed": "failing"}
-_WORST_FIRST = ("failing", "errored", "inconclusive", "flaky", "partial", "skipped", "never-run")
+_WORST_FIRST = ("failing", "errored", "inconclusive", "flaky", "partial", "skipped", "no-result", "never-run")
 
 
 def _key(row: Record) -> Key:
@@ -40,6 +40,16 @@ def _grouped(rows: Iterable[Record]) -> dict[Key, list[Record]]:
     return groups
 
 
+def _has_run(records: list[Record]) -> bool:
+    return any(record["has_run"] for record in records)
+
+
+def _scenario_changed(old: Record, new: Record) -> bool | None:
+    """None when a run did not record its scenario's hash."""
+    before, after = old.get("scenario_sha256"), new.get("scenario_sha256")
+    return before != after if before and after else None
+
+
 def _percent(part: int, whole: int) -> float | None:
     return round(100 * part / whole, 1) if whole else None
 
@@ -53,7 +63,12 @@ class Trends:
         oldest = min((runs[0]["started_at"] for runs in recent.values()), default="")
         flaky = {_key(row): row["last_failed_at"] for row in self._flaky(max(oldest, self._filters.since or ""))}
         rows = [_health(key, runs, flaky.get(key, "") >= runs[0]["started_at"]) for key, runs in recent.items()]
-        rows += [_health(_key(row), [], False) for row in self.never_run()]
+        # A scenario that is still running, or last failed before the period, must not let the suite look healthy.
+        rows += [
+            _health(key, [], False) | {"state": "no-result" if _has_run(records) else "never-run"}
+            for key, records in self._chosen().items()
+            if key not in recent
+        ]
         rank = {state: place for place, state in enumerate(_WORST_FIRST)}
         return sorted(rows, key=lambda row: (rank.get(row["state"], len(rank)), _key(row)))
 
@@ -86,7 +101,7 @@ class Trends:
                 "last_passed_at": old["started_at"],
                 "run_id": new["id"],
                 "changed_files": self._sources.changed_between(old, new),
-                "scenario_changed": old.get("scenario_sha256") != new.get("scenario_sha256"),
+                "scenario_changed": _scenario_changed(old, new),
             }
             for row, old, new in self._turns("turned_red")
         ]
@@ -101,8 +116,7 @@ class Trends:
                 "previous_run_id": old["id"],
             }
             for row, old, new in self._turns("turned_green")
-            if old.get("scenario_sha256") != new.get("scenario_sha256")
-            and self._sources.changed_between(old, new) == []
+            if _scenario_changed(old, new) and self._sources.changed_between(old, new) == []
         ]
 
     def slowest_scenarios(self) -> list[Record]:
@@ -116,11 +130,10 @@ class Trends:
         return sorted(rows, key=lambda row: -row["median_ms"])
 
     def never_run(self) -> list[Record]:
-        project, scenario = self._filters.project, self._filters.scenario
         return [
             {**_named(key), "source_path": records[0]["source_path"]}
-            for key, records in _grouped(self._known.scenarios).items()
-            if project in (None, key[0]) and scenario in (None, key[1]) and not any(r["has_run"] for r in records)
+            for key, records in self._chosen().items()
+            if not _has_run(records)
         ]
 
     def failure_reason(self) -> list[Record]:
@@ -128,6 +141,11 @@ class Trends:
 
         unproven = self._ask("last_unproven_runs", limit=self._filters.limit or 1)
         return [row for run in unproven for row in explained(self._ledger, run)]
+
+    def _chosen(self) -> dict[Key, list[Record]]:
+        project, scenario = self._filters.project, self._filters.scenario
+        known = _grouped(self._known.scenarios)
+        return {key: rows for key, rows in known.items() if project in (None, key[0]) and scenario in (None, key[1])}
 
     def _flaky(self, since: str | None) -> list[Record]:
         rows = {}
@@ -163,7 +181,7 @@ class Trends:
 
 def _health(key: Key, runs: list[Record], flaky: bool) -> Record:
     last = runs[-1] if runs else {}
-    state = _STATES.get(last["status"], last["status"]) if runs else "never-run"
+    state = _STATES.get(last["status"], last["status"]) if runs else None
     passed = sum(run["status"] == "passed" for run in runs)
     return {
         **_named(key),

@@ -10,7 +10,7 @@ from wicked_testing.oracle.catalogue import Filters
 # For an answer that is a list: what a row is, and what is said of the rows.
 _LISTS = {
     "regressions": ("scenario", "passed before and failed since"),
-    "flaky_scenarios": ("scenario", "both passed and failed with nothing changed"),
+    "flaky_scenarios": ("scenario", "both passed and failed with no known change"),
     "changed_to_pass": ("scenario", "went green because the scenario changed while the code did not"),
     "never_run": ("scenario", "never ran"),
     "failed_runs_since": ("run", "failed"),
