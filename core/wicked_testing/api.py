@@ -4,9 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from wicked_testing.data import data_folder as data_folder
     from wicked_testing.errors import WickedError as WickedError
     from wicked_testing.ledger.ledger import Ledger as Ledger
     from wicked_testing.ledger.runs import open_ledger as open_ledger
+    from wicked_testing.model.assessment import Analysis as Analysis
+    from wicked_testing.model.assessment import Assessment as Assessment
+    from wicked_testing.model.assessment import Inputs as Inputs
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
@@ -19,6 +23,10 @@ if TYPE_CHECKING:
     from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
     from wicked_testing.model.index import IndexEntry as IndexEntry
     from wicked_testing.model.index import Record as Record
+    from wicked_testing.model.report import Case as Case
+    from wicked_testing.model.report import Finding as Finding
+    from wicked_testing.model.report import Report as Report
+    from wicked_testing.model.report_file import ReportFile as ReportFile
     from wicked_testing.model.result import RunResult as RunResult
     from wicked_testing.model.result import StepResult as StepResult
     from wicked_testing.model.scenario import Operand as Operand
@@ -29,10 +37,18 @@ if TYPE_CHECKING:
     from wicked_testing.oracle.answers import Answer as Answer
     from wicked_testing.oracle.answers import ask as ask
     from wicked_testing.oracle.catalogue import Filters as Filters
+    from wicked_testing.pipeline.assessing import assess as assess
     from wicked_testing.pipeline.gate import check_gate as check_gate
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
+    from wicked_testing.plugins.specialists import Specialist as Specialist
 
 _EXPORTS = {
+    "data": ["data_folder"],
+    "pipeline.assessing": ["assess"],
+    "plugins.specialists": ["Specialist"],
+    "model.assessment": ["Analysis", "Assessment", "Inputs"],
+    "model.report_file": ["ReportFile"],
+    "model.report": ["Case", "Finding", "Report"],
     "model.statistics": ["failure_rate_bound"],
     "pipeline.gate": ["check_gate"],
     "model.hosts": ["Launch", "Role"],

@@ -16,6 +16,8 @@ COMMANDS = {
     "accept": "the same with a writer and an isolated reviewer",
     "capture": "run any command as a one-step scenario",
     "gate": "is everything proven on the code as it is now?",
+    "measure": "read testing tools' reports",
+    "assess": "a specialist's analysis and gates, recorded as a run",
     "show": "one run's steps, checks and evidence",
     "verify": "check that evidence is as it was sealed",
     "insight": "ask about the history",

@@ -23,6 +23,8 @@ _KEYS = {
     "schema_version": int,
     "capabilities": dict,
     "not_source": list,
+    "gates": dict,
+    "options": dict,
     "host": str,
     "reviewer_cmd": str,
     "review_timeout": int,

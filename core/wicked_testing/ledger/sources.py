@@ -71,7 +71,7 @@ class Sources:
             return
         after = self._source().files
         changed = _differing(before.everything, after)
-        if outputs := {p: after.get(p, _GONE) for p in changed if not (p in before.files and _CODE.search(p))}:
+        if outputs := {p: after.get(p, _GONE) for p in changed if not (p in before.files and is_code(p))}:
             with self._ledger.exclusive():
                 earlier = self._read("written") or {}
                 self._written = {p: c for p, c in earlier.items() if after.get(p, _GONE) == c} | outputs
@@ -156,6 +156,10 @@ class Sources:
         with writing(staged):
             staged.write_text(json.dumps(data))
             staged.replace(Path(self._folder, f"{name}.json"))
+
+
+def is_code(path: str) -> bool:
+    return bool(_CODE.search(path))
 
 
 def _differing(first: Listing, second: Listing) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import field, frozen
 
@@ -16,6 +16,8 @@ class Outcome:
     expected: str
     found: str
     attachments: Mapping[str, str] = field(factory=dict)  # file name to text, sealed with the evidence
+    stale: str = ""  # why the subject may be older than this run; raises the stale-report doubt
+    private: bool = False  # the file may hold secrets, so this check does not copy it into the evidence
 
     @classmethod
     def of(cls, holds: bool, expected: str, found: str) -> "Outcome":
@@ -28,6 +30,8 @@ class CheckContext:
     scenario_folder: Path
     directory: Path  # where the shell stood when the block ended
     apply: Callable[[str, Subject, tuple[Operand, ...]], Outcome]  # another operator, by name
+    config: Mapping[str, Any] = field(factory=dict)
+    started_ns: int = 0  # the run's start, by the clock that dates files
 
 
 # Given an operator's name and operands, says what is wrong with them, or None.

@@ -30,6 +30,7 @@ class CheckResult:
     found: str
     criteria: tuple[str, ...] = ()
     evidence: tuple[str, ...] = ()
+    doubt: Doubt | None = None
 
 
 @frozen

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from wicked_testing.model.checks import CheckContext, Outcome
 from wicked_testing.model.observation import Observation
-from wicked_testing.model.result import CheckResult
+from wicked_testing.model.result import CheckResult, Doubt
 from wicked_testing.model.scenario import Block, Check
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.operators import Operators
@@ -35,37 +35,40 @@ class Checker:
     def __init__(self, operators: Operators, root: Path, scenario_folder: Path, shell: Shell, files: Spool) -> None:
         self._operators, self._root, self._scenario_folder = operators, root, scenario_folder
         self._shell, self._files = shell, files
+        self._started_ns = shell.folder.stat().st_mtime_ns
 
     def check(self, block: Block, seen: Observation, streams: Mapping[str, str], keep: Keep) -> tuple[CheckResult, ...]:
         """`streams` has the evidence paths of stdout and stderr, where there was any."""
-        subjects = {
-            "exit_code": (Subject.of(str(seen.exit_code), "exit_code"), ()),
-            "output": (seen.output, tuple(streams.values())),
-            "stdout": (seen.stdout, tuple(path for name, path in streams.items() if name == "stdout")),
-            "stderr": (seen.stderr, tuple(path for name, path in streams.items() if name == "stderr")),
-        }
+        exit_code = Subject.of(str(seen.exit_code), "exit_code")
+        subjects = {"exit_code": exit_code, "output": seen.output, "stdout": seen.stdout, "stderr": seen.stderr}
+        kept: dict[str, tuple[str, ...]] = {name: (streams[name],) if name in streams else () for name in subjects}
+        kept["output"] = tuple(streams.values())
         context: CheckContext = CheckContext(
             self._root,
             self._scenario_folder,
             self._shell.directory,
             lambda operator, subject, operands: self._operators.apply(operator, subject, operands, context),
+            self._operators.config,
+            self._started_ns,
         )
         results = []
         for check in block.checks:
             try:
                 if check.subject not in subjects:
-                    subjects[check.subject] = self._file(check.subject, keep)
+                    subjects[check.subject] = self._file(check.subject)
             except (OSError, ValueError) as error:
                 results.append(_result(check, Outcome("INCONCLUSIVE", f"to read {check.subject}", str(error)), ()))
                 continue
-            subject, evidence = subjects[check.subject]
+            subject = subjects[check.subject]
             outcome = context.apply(check.operator, subject, check.operands)
+            if check.subject not in kept and subject.parts and subject.path and not outcome.private:
+                kept[check.subject] = (keep(subject.path.name, subject),)
             if outcome.status == "FAIL" and check.subject == "exit_code" and seen.output.size:
                 outcome = evolve(outcome, found=f"{outcome.found}\n{seen.output.excerpt()}")
             if outcome.status == "FAIL" and check.origin == "gate":
                 outcome = evolve(outcome, status="INCONCLUSIVE")
             attached = (keep(name, Subject.of(text)) for name, text in outcome.attachments.items())
-            results.append(_result(check, outcome, (*evidence, *attached)))
+            results.append(_result(check, outcome, (*kept.get(check.subject, ()), *attached)))
         return tuple(results)
 
     def attach(self, name: str, keep: Keep) -> str:
@@ -75,16 +78,18 @@ class Checker:
             raise FileNotFoundError(f"there is no file {name} to attach")
         return keep(f"attested.{path.name}", snapshot(name, path, self._files))
 
-    def _file(self, name: str, keep: Keep) -> tuple[Subject, tuple[str, ...]]:
+    def _file(self, name: str) -> Subject:
         typed = re.sub(r"^~(?=/)", "$HOME", name.removeprefix("file:"))
         variables = self._shell.variables if "$" in typed else {}
         expanded = re.sub(r"\$(\w+)|\$\{(\w+)\}", lambda found: variables.get(found[1] or found[2], found[0]), typed)
-        path = self._shell.directory / expanded
-        subject = snapshot(name, path, self._files)
-        return subject, (keep(path.name, subject),) if subject.parts else ()
+        return snapshot(name, self._shell.directory / expanded, self._files)
 
 
 def _result(check: Check, outcome: Outcome, evidence: tuple[str, ...]) -> CheckResult:
+    remedy = "or add `**Allow**: stale-report` to the step."
+    doubt = (
+        Doubt("stale-report", f"line {check.line}: {outcome.stale}, {remedy}", check.line) if outcome.stale else None
+    )
     return CheckResult(
-        check.line, check.text, outcome.status, outcome.expected, outcome.found, check.criteria, evidence
+        check.line, check.text, outcome.status, outcome.expected, outcome.found, check.criteria, evidence, doubt
     )

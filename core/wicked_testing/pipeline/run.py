@@ -64,7 +64,7 @@ def begin(ledger: Ledger, job: Job) -> LiveRun:
 
 
 def execute(ledger: Ledger, job: Job, live: LiveRun) -> Pending:
-    started, operators = time.monotonic(), Operators(ledger.registry)
+    started, operators = time.monotonic(), Operators(ledger.registry, ledger.config)
     evidence = EvidenceFolder(live.folder, secrets_of(job.scenario))
     scenario = job.scenario
     if job.plan is not None:
@@ -97,7 +97,9 @@ def _with_old_code(
     def execute_in(name: str, root: Path) -> Executed:
         job.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")
         own = EvidenceFolder(evidence.path / "fails-on" / name, evidence.secrets)
-        extra = Execution(scenario, root, Operators(ledger.registry), own, Progress(), None).run(job.interrupts)
+        extra = Execution(scenario, root, Operators(ledger.registry, ledger.config), own, Progress(), None).run(
+            job.interrupts
+        )
         for step in filter(None, (extra.setup, *extra.steps, extra.cleanup)):
             own.write_json(f"{step.label}.json", asdict(masked(step, own.secrets)))
         return extra

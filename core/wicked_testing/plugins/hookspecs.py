@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from pathlib import Path
 
+    from wicked_testing.model.assessment import Assessment
     from wicked_testing.model.checks import CheckContext, OperandValidator, Outcome
     from wicked_testing.model.event import Event, RunHistory
     from wicked_testing.model.hosts import Launch, Role
     from wicked_testing.model.index import Index
+    from wicked_testing.model.report import Report
+    from wicked_testing.model.report_file import ReportFile
     from wicked_testing.model.result import RunResult
     from wicked_testing.model.scenario import Operand
     from wicked_testing.model.subject import Subject
@@ -34,6 +37,26 @@ class CheckHooks:
     @hookspec(firstresult=True)
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...], context: CheckContext) -> Outcome | None:
         """Called after a block has run, with its unmasked text. An exception makes the check INCONCLUSIVE."""
+
+
+class SpecialistHooks:
+    """wicked_testing.specialists: a skill. Its SKILL.md gives its tier, its workflow and the tools that it needs."""
+
+    @hookspec(firstresult=True)
+    def wicked_skill(self) -> Path | None:
+        """Called to list or install it. Return the folder that holds its SKILL.md."""
+
+    @hookspec(firstresult=True)
+    def wicked_assessment(self) -> Assessment | None:
+        """Called for `assess` and SATISFIES. Optional."""
+
+
+class ReaderHooks:
+    """wicked_testing.readers: a report format."""
+
+    @hookspec(firstresult=True)
+    def wicked_read(self, file: ReportFile) -> Report | None:
+        """Called for a report until a reader takes it. None: not this format. ValueError: it is, but is broken."""
 
 
 class StoreHooks:
@@ -77,6 +100,8 @@ class SinkHooks:
 
 
 GROUPS: dict[str, type] = {
+    "specialists": SpecialistHooks,
+    "readers": ReaderHooks,
     "checks": CheckHooks,
     "installers": InstallerHooks,
     "stores": StoreHooks,

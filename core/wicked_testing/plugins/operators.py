@@ -1,5 +1,8 @@
 """Assertion operators, by name."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from wicked_testing.errors import WickedError
 from wicked_testing.model.checks import CheckContext, Outcome
 from wicked_testing.model.scenario import Operand
@@ -8,8 +11,8 @@ from wicked_testing.plugins.registry import PluginError, Registry
 
 
 class Operators:
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, config: Mapping[str, Any] | None = None) -> None:
+        self._registry, self.config = registry, config or {}
 
     def problem(self, operator: str, operands: tuple[Operand, ...]) -> str | None:
         """What is wrong with this use of an operator, or None."""

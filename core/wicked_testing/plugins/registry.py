@@ -44,6 +44,9 @@ class Registry:
     def package(self, group: str, name: str) -> str:
         return discovery.package_of(discovery.claims(group)[name][0])
 
+    def is_loaded(self, group: str, name: str) -> bool:
+        return (group, name) in self._hooks
+
     def broken(self, group: str) -> list[BrokenPlugin]:
         """Imports the whole group, to name those that fail and those whose name is taken."""
         found = []
@@ -59,7 +62,7 @@ class Registry:
 
     def call(self, group: str, name: str, hook: str, returns: type[T], /, **arguments: object) -> T | None:
         hooks = self._load(group, name)
-        with self._blame(group, name):
+        with self.blame(group, name):
             answer = getattr(hooks, hook)(**arguments)
             if answer is not None and not isinstance(answer, returns):
                 raise TypeError(f"{hook} returned {type(answer).__name__}, not {returns.__name__}")
@@ -84,7 +87,7 @@ class Registry:
             if name not in discovery.claims(group):
                 message = f"There is no plugin named {name!r} in wicked_testing.{group}."
                 raise PluginError("ERR_PLUGIN_NOT_FOUND", message, f"Use one of: {', '.join(self.names(group))}.")
-            with self._blame(group, name):
+            with self.blame(group, name):
                 manager = pluggy.PluginManager(PROJECT)
                 manager.add_hookspecs(GROUPS[group])
                 manager.register(discovery.load(discovery.claims(group)[name][0]), name)
@@ -93,7 +96,7 @@ class Registry:
         return self._hooks[group, name]
 
     @contextmanager
-    def _blame(self, group: str, name: str) -> Iterator[None]:
+    def blame(self, group: str, name: str) -> Iterator[None]:
         try:
             # A plugin's print must not end up in --json output.
             with redirect_stdout(sys.stderr):

@@ -53,6 +53,7 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepRe
         elif report.observation and all(check.status == "PASS" for check in (*own, *report.checks)):
             hidden = hidden_failure.find(report.observation)
             raised += [*(each.doubt for each in hidden), *_output_doubts(report.observation)]
+            raised += [check.doubt for check in report.checks if check.doubt]
             if hidden_failure.KIND not in step.allow:
                 checks += [_missing(each.doubt, report.observation.stderr) for each in hidden if each.missing_command]
     if not reports:

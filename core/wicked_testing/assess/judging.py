@@ -1,0 +1,159 @@
+"""From a specialist's inputs to its measures, findings and checked gates."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from wicked_testing.assess.families import combined
+from wicked_testing.assess.gates import Gate, applying, parse_gates
+from wicked_testing.assess.inputs import Sorted, inputs_for, sort_inputs
+from wicked_testing.errors import WickedError
+from wicked_testing.model.assessment import Analysis
+from wicked_testing.model.checks import Outcome
+from wicked_testing.model.report import Finding, Measures
+from wicked_testing.model.result import Verdict
+from wicked_testing.model.subject import Subject
+from wicked_testing.plugins.registry import PluginError, Registry
+from wicked_testing.plugins.specialists import assessment_of
+
+_SEVERITIES = ("error", "warning", "note")
+_MOST_FINDINGS = 1000
+
+
+@frozen(kw_only=True)
+class Assessed:
+    measures: Measures
+    findings: tuple[Finding, ...]  # the worst first
+    checks: tuple[Outcome, ...]
+    gaps: tuple[str, ...]
+    notes: tuple[str, ...]
+    reports: tuple[Subject, ...] = field(repr=False)
+
+    @property
+    def verdict(self) -> Verdict:
+        statuses = {check.status for check in self.checks} or {"INCONCLUSIVE"}
+        if statuses != {"PASS"}:
+            return "FAIL" if "FAIL" in statuses else "INCONCLUSIVE"
+        return "PARTIAL" if self.gaps else "PASS"
+
+
+class Assessor:
+    """Making one checks the specialist's name, the gates and the options, before anything is read."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        specialist: str,
+        require: Sequence[str] = (),
+        options: Mapping[str, str] | None = None,
+        config: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._registry = registry
+        self.name, self.assessment = assessment_of(registry, specialist)
+        gates, configured = _configured(config or {}, self.name)
+        try:
+            self._overrides = [parse_gates(gates, self.assessment)]
+        except WickedError as error:
+            raise WickedError(error.code, f"In the config: {error.message}", error.hint) from None
+        self._overrides.append(parse_gates(require, self.assessment))
+        self._options = {**self.assessment.options, **configured, **(options or {})}
+        if unknown := sorted(self._options.keys() - self.assessment.options.keys()):
+            hint = f"Its options are: {', '.join(self.assessment.options) or 'none'}."
+            raise WickedError("ERR_USAGE", f"{self.name} has no option {unknown[0]}.", hint)
+
+    @property
+    def settings(self) -> list[str]:
+        """All that the user chose."""
+        gates = (str(gate) for override in self._overrides for gate in override)
+        return [*gates, *(f"{key}={value}" for key, value in sorted(self._options.items()))]
+
+    def assess(self, root: Path, named: Sequence[Subject]) -> Assessed:
+        found = sort_inputs(self._registry, self.assessment, named)
+        reports = [report for _, report in found.reports]
+        families = dict.fromkeys(report.family for report in reports)
+        measures: dict[str, float] = {}
+        for family in families:
+            for name, value in combined(family, [r for r in reports if r.family == family]).items():
+                measures[name] = measures.get(name, 0) + value
+        analysis = self._analysis(root, found)
+        measures = {name: value for name, value in {**measures, **analysis.measures}.items() if math.isfinite(value)}
+        problems = [*found.problems, *(f"{r.path}: {each}" for r in reports for each in r.problems), *analysis.problems]
+        notes = [*found.notes, *(f"{r.path}: {note}" for r in reports for note in r.notes), *analysis.notes]
+        checks = [Outcome("INCONCLUSIVE", "usable evidence", problem) for problem in problems]
+        checks += self._checked(applying(self.assessment, families, *self._overrides), measures, notes, bool(problems))
+        findings = [*analysis.findings, *(f for r in reports if not analysis.replaces_findings for f in r.findings)]
+        findings.sort(key=lambda finding: (_SEVERITIES.index(finding.severity), -finding.rank))
+        if len(findings) > _MOST_FINDINGS:
+            notes.append(f"Only the worst {_MOST_FINDINGS} findings are listed.")
+        return Assessed(
+            measures=measures,
+            findings=tuple(_placed(finding, root) for finding in findings[:_MOST_FINDINGS]),
+            checks=tuple(checks) or (Outcome("INCONCLUSIVE", "a gate to check", "none applies to these inputs"),),
+            gaps=analysis.gaps,
+            notes=(*notes, *filter(None, [self.assessment.limits])),
+            reports=tuple(subject for subject, _ in found.reports),
+        )
+
+    def _analysis(self, root: Path, found: Sorted) -> Analysis:
+        if not self.assessment.analyse or (found.problems and not found.reports and not found.paths):
+            return Analysis()
+        try:
+            with self._registry.blame("specialists", self.name):
+                analysis = self.assessment.analyse(inputs_for(root, found, self._options))
+                if not all(isinstance(value, int | float) for value in analysis.measures.values()):
+                    raise TypeError("a measure is not a number")
+                if not all(finding.severity in _SEVERITIES for finding in analysis.findings):
+                    raise TypeError(f"a finding's severity is not one of {', '.join(_SEVERITIES)}")
+        except PluginError as error:
+            return Analysis(problems=(error.message,))
+        return analysis
+
+    def _checked(self, gates: list[Gate], measures: Measures, notes: list[str], explained: bool) -> Iterator[Outcome]:
+        for gate in gates:
+            if gate.measure in measures:
+                value = measures[gate.measure]
+                yield Outcome("PASS" if gate.holds(value) else gate.missed, str(gate), f"{gate.measure} = {value:.6g}")
+            elif gate.default and gate.measure in self.assessment.optional:
+                notes.append(f"{gate} was not checked: the input does not say.")
+            elif not (gate.default and explained):
+                yield Outcome("INCONCLUSIVE", str(gate), f"that {gate.measure} is not known from this input")
+
+
+def _configured(config: Mapping[str, Any], name: str) -> tuple[list[str], dict[str, str]]:
+    def entry(key: str) -> Any:
+        return {each.strip().lower(): value for each, value in config.get(key, {}).items()}.get(name)
+
+    gates, options = entry("gates") or [], entry("options") or {}
+    gates = [gates] if isinstance(gates, str) else gates
+    if not (isinstance(gates, list) and isinstance(options, dict)):
+        hint = f'Write "gates": {{"{name}": ["MEASURE>=N"]}} and "options": {{"{name}": {{"KEY": "VALUE"}}}}.'
+        raise WickedError("ERR_CONFIG_INVALID", f"The config's gates or options for {name} cannot be read.", hint)
+    joined = {key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in options.items()}
+    return [str(gate) for gate in gates], joined
+
+
+def _placed(finding: Finding, root: Path) -> Finding:
+    return evolve(finding, file=finding.file.removeprefix(f"{root}/")) if finding.file else finding
+
+
+def located(finding: Finding) -> str:
+    place = ":".join(str(part) for part in (finding.file, finding.line) if part)
+    return " ".join(filter(None, [f"{place}:" if place else "", finding.message, finding.rule and f"[{finding.rule}]"]))
+
+
+def described(assessed: Assessed) -> dict[str, Any]:
+    """As JSON."""
+    keys = ("severity", "message", "file", "line", "rule")
+    return {
+        "measures": rounded(assessed.measures),
+        "findings": [{key: getattr(finding, key) for key in keys} for finding in assessed.findings],
+        "gates": [{"gate": c.expected, "status": c.status, "found": c.found} for c in assessed.checks],
+    }
+
+
+def rounded(measures: Measures) -> dict[str, float]:
+    """For showing only: 79.999 must not meet a gate of 80."""
+    return {name: round(value, 4) if isinstance(value, float) else value for name, value in measures.items()}
