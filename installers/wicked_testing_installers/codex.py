@@ -1,11 +1,14 @@
 """OpenAI Codex."""
 
 import json
+import os
 import shutil
 import sys
+import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
-from wicked_testing.api import Launch, Role, hookimpl
+from wicked_testing.api import Launch, Role, WickedError, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
 
@@ -30,15 +33,38 @@ def wicked_launch(role: Role, scratch: Path) -> Launch:
 
 def _reading(profile: str) -> tuple[str, ...]:
     """Never with `--sandbox read-only`: that replaces the profile, and every file can be read."""
-    readable = ",".join(f'{json.dumps(place, ensure_ascii=False)}="read"' for place in _readable())
+    readable = _table(_readable(), '"read"')
     settings = (
         "project_doc_max_bytes=0",
         "skills.include_instructions=false",
         'web_search="disabled"',
         f'default_permissions="{profile}"',
-        f"permissions.{profile}.filesystem={{{readable}}}",
+        f"permissions.{profile}.filesystem={readable}",
+        # These bring tools that run outside the sandbox.
+        f"mcp_servers={_table(_mcp_servers(), '{enabled=false}')}",
+        "features.apps=false",
+        "features.plugins=false",
     )
     return ("--ignore-rules", *(word for setting in settings for word in ("-c", setting)))
+
+
+def _table(keys: Iterable[str], value: str) -> str:
+    return "{" + ",".join(f"{json.dumps(key, ensure_ascii=False)}={value}" for key in keys) + "}"
+
+
+def _mcp_servers() -> list[str]:
+    """Each is turned off by name: --ignore-user-config would lose the user's model and provider too."""
+    names: set[str] = set()
+    for folder in (os.environ.get("CODEX_HOME") or Path.home() / ".codex", "/etc/codex"):
+        config = Path(folder, "config.toml")
+        try:
+            names.update(tomllib.loads(config.read_text(encoding="utf-8-sig")).get("mcp_servers", ()))
+        except FileNotFoundError:
+            continue
+        except (OSError, ValueError) as error:
+            message = f"{config} cannot be read, so its MCP servers cannot be turned off: {error}"
+            raise WickedError("ERR_HOST_FAILED", message, "Mend the file, or choose another --host.") from None
+    return sorted(names)
 
 
 def _readable() -> list[str]:
