@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 DEMO = .venv-demo
 
-.PHONY: demo test lint
+.PHONY: demo test test-hosts lint bench-ledger
 
 demo: $(DEMO)/ready
 	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
@@ -12,11 +12,18 @@ demo: $(DEMO)/ready
 test: $(VENV)/ready
 	$(VENV)/bin/pytest -q -n auto
 
+test-hosts: $(VENV)/ready
+	tests/hosts/install.sh
+	tests/hosts/offline.sh $(VENV)/bin/pytest -q -n 2 tests/hosts
+
 lint: $(VENV)/ready
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --strict
 	$(VENV)/bin/lint-imports
+
+bench-ledger: $(VENV)/ready
+	$(VENV)/bin/python tests/benchmarks/ledger.py
 
 $(DEMO)/ready: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)
