@@ -1,4 +1,4 @@
-"""The questions here, in questions.json and in unseen_questions.json are model-labelled."""
+"""The questions here and in the question files beside this one are model-labelled."""
 
 import json
 from datetime import UTC, datetime
@@ -157,10 +157,12 @@ what's the status of my order ; what is the best chess strategy ; book a table f
 what isn't covered in shop-api ; which lines are covered ; ugh, delete the failed runs
 pass rate over the last 20 runs ; show failed and skipped runs ; will login pass tomorrow ; drop table runs
 """
+# Slang, idioms, typos and small talk, in the same form. The router was fitted to these, so they do not measure it.
+CASUAL = Path(__file__).with_name("casual_questions.txt").read_text("utf-8")
 
 
 def cases():
-    for line in CASES.strip().splitlines():
+    for line in (CASES + CASUAL).strip().splitlines():
         if line in QUERIES or line == "refused":
             query = line
             continue

@@ -9,57 +9,76 @@ from wicked_testing.oracle.dates import NUMBER
 # The words that questions about a ledger are made of; their regular endings count too. Any other word is a name,
 # or a sign that the question is about something else.
 _WORDS = """
-_n_ _p_ _s_ _t_ a abort about above according across active activity actually add after afterwards again against agent
-ago ahead alive all alone along already alright also alter alternate altogether always am amend among an and anew
-another any anybody anyhow anymore anyone anything anyway anywhere appear applicable approach approve april are around
-as ascend ask assertion assess assessment assign associate at attempt attention august author automate available
-average await aware away back backlog bad base basically be became because become been before began begin begun
-behavior behaviour behind being belong below best between big biggest bit blew block blocker blow both bottleneck break
-breakdown brief briefly bring broke broken bug build bust but by came can cancel cannot capture care carry case catalog
-catalogue catch cause change cheat check chronological ci clean clear close code codebase collect come commit complete
-concern concerned concerning conclude condition confident configure confirm consistent consume contain corresponding
-could count couple crash create culprit curious current currently daily damage dashboard data database date day db
-december decide decision define definition degrade deploy descend describe detail determine deterministic diagnose did
-die differ different digest display do dodgy does done dormant down drag due dump duration during each earlier eat edit
-either else encounter end enough entire entry enumerate error evaluate evaluation even event ever every everything
-evidence exactly execute execution exercise exhibit exist expect expectation expensive experience explain fail failure
-fake false far fare fast fault february fetch few figure file find fine finish first fix flag flake flakey flakiest
-flakiness flaky flap flapping flight flip flipped flipping flop fly follow for formerly forth found frequent fresh
-friday from full further game gave genuine get gimme give given glance go goalpost gone good got gotta gotten grab
-green had half hand hang happen happy has have he health healthy heaviest heavy held hello help here hey hi high
-highest history hit hmm hog hold hour how however hung i idea identify idle if implement implementation in incomplete
-inconclusive inconsistent indeed indeterminate indicate individual info inform information instead intermittent into
-inventory is issue it item its itself january job judge judgement judgment july june just keep kept kick kind kindly
-know known laggy large last late lately later latest launch least ledger left legit legitimate lengthy less let level
-like list little live locate log logic long look loose loosen lot lowest luck made main make many march mark matter may
-maybe me mean merely merge message might migrate migration mind mine miss mix modification modify moment monday month
-more morning most move much must my myself name near need neither never new newest newly next no nobody non
-nondeterministic none nor not note nothing november now number observe obtain occasional occur october of off offender
-often oh ok okay old on once ongoing only onto open or orphan other our ours out outcome output outright outstanding
-over overall overview owing own partial particular pass past pend per percent percentage perform period picture plan
-planning plate please pls plz point populate possible posture present presently pretty previous previously print prior
-problem produce product production progress project provide pull purely put quality queue quick quite raise ran random
-rank rate rather ratio re read readiness ready real really reason recap receive recent record red regarding register
-regress regression relax release relevant reliability reliable remain remind repeated repo report repository reran
-rerun resolve respective result retrieve retry return review reviewer revision rewrite rewritten rewrote right root
-round row ruling run rundown running runtime safe said same saturday save saw say scenario schema score see seem seen
-september set several shaky shall shape she ship shipping should show shown simply since single sit sitting situation
-size skip skipped slow sluggish snapshot so soften sole solely solid some somebody someone something sometimes soon
-sort source speak spec specific speed sporadic sqlite stability stable stall stand standup start stat state statistic
-status stay stderr stdout step still stop stopped store strategy stuck stuff succeed success successful successfully
-such sudden suite summarise summarize summary sunday sure suspect suspicious switch system table take taken tamper task
-tell test text than thanks that the their them then there these they thing think this those though threw through throw
-thrown thursday thus ticket till time timeout tldr to today todo together told too took top total touch track trend
-trigger trouble truly trust trustworthy try tuesday turn tweak twice un unchanged unclear under underlying understand
-underway unexecuted unfinished unhealthy unpredictable unreliable unresolved unrun unstable unsuccessful untested until
-untouched unused up update upon us use usual verdict version versus very via view vs wait wanna want was water way we
-weak weaken wednesday week well went were what whatever whats when where whether which while who whole whose why will
-wip wise with within without wonder wonky work worry worse worst would written wrong wrote year yesterday yet yield yo
-you your zero
+_n_ _p_ _s_ _t_ a able abort about above according across active activity actually add after afternoon afterwards again
+against agent ago ahead alive all almost alone along already alright alrighty also alter alternate altogether always am
+amend among an and anew annoy another answer any anybody anyhow anymore anyone anything anyway anyways anywhere
+apparently appear applicable approach approve april are around as ascend ask assertion assess assessment assign
+associate at attempt attention august author automate available average await aware away awful back backlog bad base
+basically be became because become been before began begin begun behave behavior behaviour behind being believe belong
+below best bet better between big big-ish bigger biggest bit blame blew block blocker blow boss both bother bottleneck
+brand break breakdown brief briefly bring broad broadly broke broken bug build bunch bust but by call came can cancel
+cannot capture care carry case catalog catalogue catch cause certain chance change cheat check chronological ci clean
+clear close code codebase colleague collect come commit complete concern concerned concerning conclude condition
+confident configure confirm consistent constantly consume contain corresponding cos could count couple coz crash crazy
+create culprit curious current currently cut cuz daily damage dashboard data database date day db deal december decent
+decide decision define definitely definition degrade depend deploy descend describe detail determine deterministic dev
+diagnose did die differ different dig digest dinner display do dodgy does doing done dormant double doubt down drag due
+dump duration during each earlier easier easy eat edit either else encounter end enough entire entirely entry enumerate
+error especially evaluate evaluation even evening event ever every everybody everyone everything evidence exactly
+execute execution exercise exhibit exist expect expectation expensive experience explain eye fail failure fair fake
+false far fare fast faster fault february feel fetch few fewer figure file filed fill finally find fine finish first
+fit fix flag flake flakey flakier flakiest flakiness flaky flap flapping flight flip flipped flipping flop flow fly
+folk folks follow for forget forgot formerly forth found frequent fresh friday from full fun further game gave general
+genuine get gimme give given glad glance go goalpost goes gone gonna good got gotta gotten grab grand great green guess
+guy had half hand handful hang happen happy hard has hate have he heads health healthy hear heard heaviest heavy held
+hello help here hey hi high higher highest history hit hiya hmm hog hold holiday hols honest hope hour how howdy
+however huge hung i idea identify idle if implement implementation important in incomplete inconclusive inconsistent
+indeed indeterminate indicate individual info inform information instead interest intermittent into inventory is issue
+it item its itself january job judge judgement judgment july june just keep kept kick kind kindly knew know known laggy
+land large larger last late lately later latest launch lay learn least leave ledger left legit legitimate lengthy less
+let level like list little live locate log logic long longer look loose loosen lost lot love lower lowest luck lunch
+made main mainly make manager many march mark matter may maybe me mean meant meanwhile meeting mention merely merge
+mess message might migrate migration mind mine minute miss mix modification modify moment monday month more morning
+most mostly move much must my myself nah name near need neither never new newer newest newly news next nice night no
+nobody non nondeterministic none nope nor normal not notable note nothing notice november now number observe obtain
+obviously occasional occur october odd of off off-site offender often oh ok okay old older on once ones ongoing only
+onto open opinion or orphan other otherwise our ours out outcome output outright outstanding over overall overnight
+overview owing own pain partial particular pass past paste peek pend per percent percentage perform perhaps period pick
+picture pile plain plan planning plate please pls plus plz point populate possible posture present presently pretty
+previous previously print prior probably problem prod produce product production progress project proper provide pull
+purely push put quality queue quick quicker quickly quite raise ran random rank rate rather ratio re read readiness
+ready real really reason recall recap receive recent reckon record red refactor regarding register regress regression
+relax release relevant reliability reliable remain remember remind repeated repo report repository reran rerun resolve
+respective rest result retrieve retry return review reviewer revision rewrite rewritten rewrote right root rough round
+row ruling run rundown runner running runtime safe said same saturday save saw say scale scare scenario schema score
+sec second see seem seen september seriously set several shaky shall shape she ship shipping should show shown sick
+side silly simple simply since single sit sitting situation size skim skip skipped slow slower sluggish smell snapshot
+so soften sole solely solid some somebody somehow someone something sometimes somewhere soon sort sound source speak
+spec specific speed sporadic spot sprint sqlite stability stable stall stand standup start stat state statistic status
+stay stderr stdout step still stop stopped store story straight strange strategy stuck stuff stupid succeed success
+successful successfully such sudden suite sum summarise summarize summary sunday super suppose sure suspect suspicious
+swear switch swore system tab table tail take taken tamper task team tell terrible test tester text than thanks that
+the their them then there these they thing think this those though thought threw through throw thrown thursday thus
+tick ticket till time timeout tiny tldr to today todo together told tonight too took top total totally touch track
+trend trigger trip trouble truly trust trustworthy try tuesday turn tweak twice typical ugly un unchanged unclear under
+underlying understand underway unexecuted unfinished unhealthy unless unpredictable unreliable unresolved unrun
+unstable unsuccessful untested until untouched unused up update upon us use useful usual vacation value various verdict
+version versus very via view vs wait wanna want was watch water way we weak weaken weakened wednesday week weekend
+weird well went were what whatever whats when whenever where wherever whether which whichever while who whole whose why
+wide will wip wise wish with within without wonder wonky word work worry worse worst worth would wrap written wrong
+wrote yeah year yep yes yesterday yet yield yo you your zero
 """
 _ORDINARY = frozenset(_WORDS.split())
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("d", ""), ("ied", "y"), ("ing", ""), ("ing", "e"))
-_DEGREES = (("ly", ""), ("er", ""), ("est", ""), ("st", ""))
+_DEGREES = (("ly", ""), ("est", ""), ("st", ""))
+# The words that decide a route, and so are worth recognising when mistyped.
+_KEYWORDS = """
+scenario scenarios verdict verdicts regression regressions regressed strategy schema version database project failed
+failing failure failures fail passed passing pass flaky flakiest slowest longest tests test tasks task blocked running
+skipped errored inconclusive partial recent latest history status health healthy happened activity yesterday today
+since week monday tuesday wednesday thursday friday never runs progress open suite what which show list last broken
+why summary results intermittent unreliable unstable table rows count many changed executed
+"""
 
 _WORD = r"(?<![\w./-])(?P<name>\w(?:[\w./-]*\w)?)(?![\w/-])"
 _OUTCOME = (
@@ -80,7 +99,7 @@ _PLACES = (
 # These are too loose to turn an ordinary word into a name.
 _STRANGERS_PLACES = (
     ("", r"(?<![\w./-])(?P<name>\w+(?:[-_/]\w+)+(?:\.\w+)?)"),
-    ("scenario", rf"{_WORD} (?:scenarios?|tests?|runs?|verdicts?|failures?)\b"),
+    ("scenario", rf"{_WORD}(?<!iest) (?:scenarios?|tests?|runs?|verdicts?|failures?)\b"),
     ("scenario", rf"\btest {_WORD} {_OUTCOME}"),
     ("scenario", rf"^(?:why )?{_WORD} (?:status|history|passing|failing|flaky|failed|passed)$"),
 )
@@ -93,7 +112,34 @@ def is_ordinary(word: str) -> bool:
 
 def _is_plain(word: str) -> bool:
     stems = (word.removesuffix(end) + stem for end, stem in _ENDINGS + _DEGREES if word.endswith(end))
-    return word in _ORDINARY or any(len(s) > 1 and s in _ORDINARY for s in stems) or bool(re.fullmatch(NUMBER, word))
+    doubled = re.fullmatch(r"(\w+(\w))\2(?:ed|ing|er|est)", word)  # getting, bigger
+    known = (word, *(stem for stem in stems if len(stem) > 1), *([doubled[1]] if doubled else []))
+    return not _ORDINARY.isdisjoint(known) or bool(re.fullmatch(NUMBER, word))
+
+
+def respell(text: str) -> str:
+    """Mends each unknown word that is one slip of the finger away from a keyword."""
+
+    def mend(match: re.Match[str]) -> str:
+        word = match[0]
+        return word if is_ordinary(word) else next((k for k in _KEYWORDS.split() if _is_slip(word, k)), word)
+
+    return re.sub(r"(?<![\w./-])(?<!project )(?<!scenario )(?<!named )(?<!called )[a-z]{3,}(?![\w/-])", mend, text)
+
+
+def _is_slip(typed: str, word: str) -> bool:
+    if typed[0] != word[0] or abs(len(typed) - len(word)) > 1:
+        return False
+    for at in range(1, len(word)):
+        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        if typed in (head + tail[:1] + letter + tail[1:], head + letter * 2 + tail):
+            return True
+        # In a short word, a lost or a wrong letter too often makes another real word.
+        if len(word) >= 5 and typed == head + tail:
+            return True
+        if len(word) >= 7 and re.fullmatch(f"{head}.{letter}?{tail}", typed):
+            return True
+    return False
 
 
 class Mentions:

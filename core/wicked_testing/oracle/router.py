@@ -7,7 +7,7 @@ from datetime import datetime
 from wicked_testing.oracle import phrases as say
 from wicked_testing.oracle.catalogue import QUERIES, Filters
 from wicked_testing.oracle.dates import NUMBER, find_window, number
-from wicked_testing.oracle.mentions import Mentions, is_ordinary
+from wicked_testing.oracle.mentions import Mentions, is_ordinary, respell
 
 _NO_FILTERS = Filters()
 _LONGEST = 500
@@ -42,7 +42,7 @@ def route(
     if len(question) > _LONGEST:
         return None
     mentions = Mentions(question, scenarios, projects)
-    window = find_window(mentions.take_known(), now)
+    window = find_window(respell(_plain(mentions.take_known())), now)
     if window is None:
         return None
     text, limit = _take_count(mentions.take_others(_tidy(window.rest)))
@@ -61,13 +61,37 @@ def route(
     return None
 
 
-def _tidy(text: str) -> str:
+def _plain(text: str) -> str:
+    """Spells out contractions, and puts plain words for idioms and slang."""
     text = re.sub(r"\b(?:can'?t|cannot|won'?t)\b", "does not", text.replace("tl;dr", "tldr"))
-    text = re.sub(r"\b(is|are|was|were|has|have|had|do|does|did)n'?t\b", r"\1 not", text)
+    text = re.sub(r"\b(is|are|was|were|has|have|had|do|does|did|could|would|should)n'?t\b", r"\1 not", text)
     text = re.sub(r"\b(what|how|where|that|there|it|who|why|when)'?s\b", r"\1 is", text)
     for idiom, plain in say.IDIOMS:
         text = re.sub(idiom, plain, text)
+    text = " ".join(re.sub(_whole(say.FILLER), "", text).split())
+    for plain, others in say.SYNONYMS.items():
+        text = re.sub(_whole(others), plain, text)
+    return text
+
+
+def _whole(pattern: str) -> str:
+    return rf"(?<![\w/-])(?:{pattern})(?![\w/-])"
+
+
+def _is_aside(clause: str) -> bool:
+    """Whether a clause is small talk: it has unknown words, and neither asks for anything nor narrows the question."""
+    words = re.findall(r"[\w./-]+", clause)
+    matters = (
+        rf"{say.SUBJECT}|_t_|{say.FAIL}|pass\w*|{say.WHY}|{say.ACT}|{say.OUT_OF_REACH}|{say.ACTIVITY}|{say.HEALTH}|{say.SLOW}"
+        rf"|{say.FLAKY}|{NUMBER}|^(?:only|just|{say.NARROWS})|\w+[-_/]\w+"
+    )
+    return len(words) > 1 and not all(map(is_ordinary, words)) and not re.search(rf"\b(?:{matters})\b", clause)
+
+
+def _tidy(text: str) -> str:
     text = re.sub(r"'(?:s|ve|d|ll|m)\b", "", text.replace("'re", " are").replace("'d like", " would like"))
+    clauses = re.split(r"[,;:.!?](?: |$)| [-\u2013\u2014]+ ", text)
+    text = " ".join([clause for clause in clauses if not _is_aside(clause.strip())] or clauses)
     text = " ".join(word.strip("./-") for word in re.findall(r"[\w./-]+", text))
     return " ".join(re.sub(r"\b(?:please|pls|thanks|thank you|for me|for us|or not|by any chance)\b", "", text).split())
 
@@ -99,20 +123,28 @@ def _is_ours(asked: _Question) -> bool:
         return True
     # "on windows" narrows the question in a way that no filter can.
     narrows = rf"{say.NARROWS} (?:{'|'.join(map(re.escape, strange))})"
-    return asked.has(say.SUBJECT) and len(strange) <= max(1, len(words) // 4) and not asked.has(narrows)
+    if asked.has(narrows):
+        return False
+    if asked.has(say.SUBJECT):
+        return len(strange) <= max(2, len(words) // 3)
+    return len(strange) == 1 and len(words) > 2 and not asked.has(f"(?:{say.INTRODUCES}){re.escape(strange[0])}")
 
 
 def _about_the_store(asked: _Question) -> str | None:
     store = "database|db|ledger|store|sqlite"
-    if asked.has("schema|migrations?") or asked.has("version|revision", store):
+    if asked.has("schema|migrations?|migrated") or asked.has("version|revision", store):
         return "schema_version"
     if asked.has("rows?|records|tables?|entries", "many|counts?|number|sizes?|totals?|big|stats|per|each") or asked.has(
         store, "big|large|size|stats|statistics|much|counts?|many"
     ):
         return None if asked.has(f"{say.FAIL}|{say.PASS}|flaky|in a row") else "row_counts"
+    if asked.has("how much (?:data|stuff|.*stored)") and not any(asked.filters):
+        return "row_counts"
     if asked.has(say.STRATEGY):
         return "current_strategy_for_project"
-    if asked.has("projects?", r"last|latest|newest|recent\w*|active|current\w*|working on") and not asked.has(
+    if asked.has(
+        "projects?", r"last|latest|newest|recent\w*|lately|just|active|current\w*|working on"
+    ) and not asked.has(
         f"runs|{say.TESTS}|verdicts?|tasks?|{say.FAIL}|flaky|{say.SUMMARY}|health\\w*|run (?:in|for|of)"
         "|activity (?:in|for|on)"
     ):
@@ -146,7 +178,7 @@ def _about_trends(asked: _Question) -> str | None:
         if opposite and not scenario:
             return "suite_health" if asked.has("suite|how|^are|^is") else ""
         return "" if over_runs else "flaky_scenarios"
-    if asked.has(say.REASON) and not asked.has(r"regress\w*"):
+    if (asked.has(say.REASON) or _asks_why(asked)) and not asked.has(r"regress\w*"):
         return (
             ""
             if asked.has("never")
@@ -159,6 +191,11 @@ def _about_trends(asked: _Question) -> str | None:
             return asked.to("recent_runs", limit=1)
         return "" if over_runs or asked.has(f"{say.NOT}|{say.FAIL}") else "slowest_scenarios"
     return "" if over_runs and asked.has("rate|percent\\w*") else None
+
+
+def _asks_why(asked: _Question) -> bool:
+    is_about_failure = asked.has(say.FAIL) or (asked.filters.scenario and not asked.has(f"{say.PASS}|skip\\w*"))
+    return bool(is_about_failure) and asked.has(say.WHY) and not asked.has(say.SLOW)
 
 
 def _is_regression(asked: _Question) -> bool:
@@ -181,7 +218,7 @@ def _about_one_scenario(asked: _Question) -> str | None:
         return None
     if asked.has(f"{say.NEWEST} (?:\\w+ )?(?:failure|(?:failed|passed|passing|successful) run)|running|skipped"):
         return None
-    return "last_verdict_for_scenario" if asked.has(say.OUTCOME) else None
+    return "last_verdict_for_scenario" if asked.has(f"{say.OUTCOME}|last time") else None
 
 
 def _about_health(asked: _Question) -> str | None:
@@ -208,6 +245,8 @@ def _about_runs(asked: _Question) -> str | None:
         r"|last (?:pass|passed|fail|failed|succeed|succeeded|success|green)"
         r"(?! runs)|(?:ran|run|failed|passed) (?:last|most recently)"
     )
+    if asked.has("few|several|handful|couple"):
+        one = None
     # "Did the last run pass?" asks how it ended. The last run that passed would be a misleading answer.
     if (
         asked.has(rf"{say.NEWEST} (?:_n_ )?(?:test |_s_ )?runs?(?! (?:that|which|with|to|where))")
@@ -239,11 +278,24 @@ def _without_status(asked: _Question, one: int | None) -> str | None:
         return asked.to("recent_runs", limit=one)
     if asked.has(say.SUMMARY):
         return "activity_since" if asked.is_dated else "suite_health"
-    if asked.has(say.INVENTORY):
-        return "scenarios_for_project"
-    return (
-        "activity_since" if asked.is_dated and asked.has("did (?:we|i) (?:do|test)|tested|testing|anything") else None
-    )
+    if asked.has(say.INVENTORY) and not asked.is_dated:
+        # "Tests that are <unknown>" asks for some of them, and a list of all would mislead.
+        picks = re.search(r"\b(?:tests|scenarios) (?:that |which )?(?:are|were|got|use|need) (\w+)", asked.text)
+        return "" if picks and not is_ordinary(picks[1]) else "scenarios_for_project"
+    return None
 
 
-_STEPS = (_about_the_store, _about_tasks, _about_trends, _about_one_scenario, _about_health, _about_runs)
+def _by_default(asked: _Question) -> str | None:
+    """With no keyword to go by, a loose question about a time, a scenario or a project gets the overview of it."""
+    if asked.is_dated:
+        is_loose = asked.has(r"how|anything|news|test\w*|update|story|(?:we|i) (?:\w+ )?(?:do|done)|what (?:is|about)")
+        return "activity_since" if is_loose and all(map(is_ordinary, asked.text.split())) else None
+    if asked.filters.scenario:
+        if asked.has("when|often|times"):
+            return "recent_runs"
+        is_loose = asked.has(r"did _s_|(?:is|was|has) _s_(?: \w+)?$|how|where|news|word|update|story|now|still|yet")
+        return "last_verdict_for_scenario" if is_loose else None
+    return "suite_health" if asked.has("_p_|suite", f"how|{say.PASS}|alright|solid|ready|happy") else None
+
+
+_STEPS = (_about_the_store, _about_tasks, _about_trends, _about_one_scenario, _about_health, _about_runs, _by_default)
