@@ -34,7 +34,9 @@ def run(options: Options) -> Reply:
     presenter = Presenter(ledger.registry, as_json=True)
     presenter.add(result)
     shown = {key: details[key] for key in ("specialist", "measures", "findings", "gates")}
-    reply = presenter.reply(**shown | ({"decision": decision} if decision else {}))
+    if decision:
+        shown["decision"] = decision
+    reply = presenter.reply(**shown)
     return reply._replace(text=lambda: _text(result, details, decision))
 
 
