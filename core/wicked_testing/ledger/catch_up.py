@@ -58,7 +58,8 @@ def catch_up(index: Index, folder: Path, known_stamp: str | None) -> int:
     stamp = settle(folder)
     known = index.signatures(folder.name)
     present = _signatures(folder)
-    changed = [name for name, signature in present.items() if known.get(name) != signature]
+    # In order, since an index takes ids fastest that way.
+    changed = sorted(name for name, signature in present.items() if known.get(name) != signature)
     removed = known.keys() - present.keys()
     if changed or removed or stamp != known_stamp:
         index.put(folder.name, (entry_of(folder, name, present[name]) for name in changed), removed, stamp)

@@ -105,6 +105,8 @@ class SqliteIndex:
             with closing(sqlite3.connect(f"{self._path}.schema-{version}")) as backup:
                 database.backup(backup)
         database.execute("PRAGMA synchronous = NORMAL")
+        # Up to 256 MB, taken as needed. With the default 2 MB, a large rebuild writes each page again and again.
+        database.execute("PRAGMA cache_size = -262144")
         if version < SCHEMA_VERSION:
             _migrate(database, version)
         return database
