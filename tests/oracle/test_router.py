@@ -32,7 +32,9 @@ what is failing now? ; which tests are red? ; what's not passing ; is everything
 can we ship? ; what is the project status? ; test status ; give me an overview of the suite ; anything broken?
 are all tests passing ; is it safe to deploy ; how's the suite looking? ; what percentage of tests pass
 did the tests pass ; is CI green ; give me the big picture ; tl;dr on the tests
-did the tests pass today | since=today
+can we ship today? ; is it safe to deploy on Friday ; ready for release this week? ; ok to merge tomorrow
+overview of the tests ; summary of the results of the tests we have
+did the tests pass today ; given today's pass rate can we ship on Friday | since=today
 how healthy is shop-api ; status of shop-api ; is Shop API green? | project=shop-api
 pass rate this week | since=monday
 what's the pass rate of login | scenario=login
@@ -68,6 +70,7 @@ what regressed this week ; what went from green to red this week | since=monday
 flaky_scenarios
 any flakes? ; which tests fail intermittently ; unreliable tests ; what passes sometimes and fails sometimes
 which tests can't be trusted ; tests that pass on retry ; Which scenarios exhibit non-deterministic behaviour?
+what passes on a rerun with no code change ; which tests pass and fail without a source change
 is foo-bar flaky | scenario=foo-bar
 is login stable? ; how flaky is login ; does login fail randomly | scenario=login
 login is green one day and red the next ; login fails one run, passes the next run | scenario=login
@@ -77,6 +80,7 @@ changed_to_pass
 which tests were edited to make them pass ; did anyone weaken a test? ; what passes now without a code change
 what turned green after the scenario was modified ; which tests were fixed by changing the test ; changed-to-pass
 did the agent just edit the test to get it green ; did we move the goalposts
+what passed on a rerun only because the test changed
 is anyone watering the tests down ; which scenarios were softened to get them passing
 is login fixed or was the test just changed ; was login a real fix or did we relax the checks | scenario=login
 did login pass only because the test changed | scenario=login
@@ -124,6 +128,7 @@ how many scenarios do we have ; show all test scenarios ; what's in the suite? ;
 scenarios for project shop-api ; what tests does shop-api have ; shop-api scenarios | project=shop-api
 Enumerate every scenario defined for the shop-api project. ; what do we test in shop-api? | project=shop-api
 what's covered in shop-api ; what do we cover in shop-api | project=shop-api
+overview of the tests we have in shop-api ; summary of the existing scenarios for shop-api | project=shop-api
 list scenarios for xyz ; tests in the xyz project | project=xyz
 tasks_by_status
 open tasks ; what's left to do ; any pending tasks? ; tasks not started ; what work remains | status=open

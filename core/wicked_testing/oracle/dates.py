@@ -43,6 +43,13 @@ _MOMENT = (
     rf"|{_CLOCK}(?: today| yesterday)?|(?:19|20)[0-9]{{2}}"
 )
 _LEAD = "since|from|after|between|starting|before|prior to|until|till|up to|through|to|and|on|in|during|over|for|within"
+# In "can we ship on Friday?" the date is when something will be done, and says nothing of which runs count.
+_PLANNED = (
+    r"(\b(?:to|(?:can|could|should|shall) (?:we|i)|(?:we|i) (?:can|could|should)) (?:\w+ly |still )?"
+    r"(?:ship|release|deploy|merge|publish|launch|push|go live)(?: it| this| _p_)?(?: to prod\w*)?"
+    r"|\b(?:ready|good|safe|ok|okay) for (?:the |a |our )?(?:release|launch|deploy\w*))"
+    rf" (?:(?:on|by|before|in|at|later|over) )?(?:the )?(?:{_MOMENT}|tomorrow|next \w+)(?![\w/-])"
+)
 
 
 class Window(NamedTuple):
@@ -81,6 +88,7 @@ def parse_time(text: str, now: datetime) -> str:
 
 def find_window(text: str, now: datetime) -> Window | None:
     """The stretch of time that a lower-case question is about. None when it names two, as a comparison does."""
+    text = re.sub(_PLANNED, r"\1", text)
     pattern = rf"(?<![\w/.-])(?:({_LEAD}) )?(?:the )?({_MOMENT})(?:'?s)?(?![\w/-]|\.\w)"
     found = [match for match in re.finditer(pattern, text) if _is_date(match, text)]
     since = until = None

@@ -334,6 +334,15 @@ CHANGED_TO_PASS = (
     r"|green) (?:\w+ )?(?:fake|bogus|suspicious)"
     rf"|(?:{PASS}) .*(?:code|source) never"
 )
+# A pass with no change to the code is a flake when it took only another try, or when the outcome comes and goes.
+BY_CHANCE = (
+    r"re ?runs?|re ?running|re ?ran|retr(?:y|ies|ied|ying)|second (?:try|go|attempt|time)|flak\w+|sometimes"
+    r"|random\w*|intermittent\w*|pass\w* and fail\w*|fail\w* and pass\w*"
+)
+TEST_EDITED = (
+    rf"{EDIT} (?:the |an? |its |their )?{_CHECKS}|{_CHECKS} (?:(?:was|were|got|is|are|being) )?{EDIT}"
+    r"|weaken\w*|loosen\w*"
+)
 FLAKY = (
     r"flak\w+|intermittent\w*|(?:un)?stable|stability|(?:un)?reliab\w+|(?:non ?)?deterministic\w*|inconsistent\w*"
     r"|flip\w*|flap\w*|sporadic\w*|random\w*|sometimes|occasionally|unpredictabl\w|on and off"
@@ -400,6 +409,13 @@ ACTIVITY = (
     r"|update me|been up to"
 )
 SUMMARY = "status|state|summary|summari[sz]e|overview|report|rundown|stats|results?"
+# "An overview of the scenarios that we have" asks what there is, and not how it is doing.
+WHAT_EXISTS = (
+    rf"(?:summary|summari[sz]e|overview|report|rundown) (?:\w+ ){{0,3}}(?:{TESTS}) (?:that |which )?"
+    r"(?:(?:we|i|_p_) (?:have|has|got|wrote)|(?:\w+ ){0,2}(?:written|defined|exist|available)|there are)"
+    r"(?! (?:been )?(?:run|ran|executed))"
+    rf"|(?:summary|overview|rundown) of (?:the |our |all )*(?:existing|available|defined) (?:{TESTS})"
+)
 INVENTORY = (
     r"tests|scenarios|specs|cases|(?:scenario|test) (?:list|names|inventory|catalog\w*|count)|in .*suite"
     "|(?:every|each) (?:scenario|test)|what (?:do|are|does) (?:we|_p_) (?:test|check|cover)(?:ing)?|do we (?:test"

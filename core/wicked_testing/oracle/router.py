@@ -168,7 +168,7 @@ def _about_tasks(asked: _Question) -> str | None:
 def _about_trends(asked: _Question) -> str | None:
     scenario = asked.filters.scenario
     if asked.has(say.CHANGED_TO_PASS):
-        return "changed_to_pass"
+        return "flaky_scenarios" if asked.has(say.BY_CHANCE) and not asked.has(say.TEST_EDITED) else "changed_to_pass"
     if asked.has(say.NEVER_RUN):
         return "recent_runs" if scenario else "never_run"
     # These queries count scenarios, so they cannot keep to "the last 20 runs".
@@ -276,6 +276,8 @@ def _without_status(asked: _Question, one: int | None) -> str | None:
         return "activity_since"
     if asked.has(say.HISTORY) and not asked.has("(?:can|could) (?:i|we) run|to run"):
         return asked.to("recent_runs", limit=one)
+    if asked.has(say.WHAT_EXISTS) and not asked.is_dated and not asked.has("status|state|results?"):
+        return "scenarios_for_project"
     if asked.has(say.SUMMARY):
         return "activity_since" if asked.is_dated else "suite_health"
     if asked.has(say.INVENTORY) and not asked.is_dated:
