@@ -16,6 +16,7 @@ FAMILIES = {
 }
 # Percentiles cannot be added up, so the worst stands for all.
 _WORST = ("p95_ms", "p99_ms")
+_SIGHTINGS = ("flaky", "warned", "examples")
 _DETECTED = ("killed", "timeout")
 _PERCENTAGES = {
     "pass_rate": (("passed",), ("executed",)),
@@ -52,6 +53,9 @@ def combined(family: str, reports: Sequence[Report]) -> dict[str, float]:
     first, *others = (report.measures for report in reports)
     shared = [name for name in first if all(name in other for other in others)]
     counts = {name: (max if name in _WORST else sum)([r.measures[name] for r in reports]) for name in shared}
+    if family == "tests":
+        # JUnit tells of these only where there are some, so a quiet report must not hide another's.
+        counts |= {name: seen for name in _SIGHTINGS if (seen := sum(r.measures.get(name, 0) for r in reports))}
     if others and family == "coverage":
         _merge_lines(counts, reports)
     if others and family == "traces":

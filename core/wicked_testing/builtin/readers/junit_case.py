@@ -1,0 +1,68 @@
+"""One testcase element of JUnit XML, while it is being read."""
+
+from typing import Literal
+
+from wicked_testing.api import Case
+from wicked_testing.builtin.readers.frames import LONGEST_TRACE, place_in
+from wicked_testing.builtin.readers.tally import whole
+
+Outcome = Literal["passed", "failed", "error", "skipped"]
+
+_ORDER = ("passed", "skipped", "failed", "error")
+_ELEMENTS: dict[str, Outcome] = {"failure": "failed", "error": "error", "skipped": "skipped"}
+_RETRIES = ("flakyFailure", "flakyError", "rerunFailure", "rerunError")
+# CTest, GoogleTest, behave and others say it in an attribute, with no element.
+_WORDS: dict[Outcome, str] = {
+    "skipped": "notrun disabled suppressed skip skipped ignored pending untested todo",
+    "failed": "fail failed failure",
+    "error": "error errored broken timeout timedout aborted interrupted cancelled canceled crashed undefined",
+}
+_STATUSES = {word: outcome for outcome, words in _WORDS.items() for word in words.split()}
+# CTest fails the run for these, and writes them as skips.
+_COULD_NOT_START = ("Unable to find executable", "Required Files Missing", "Fixture dependency failed")
+
+
+class OpenCase:
+    def __init__(self, attributes: dict[str, str]) -> None:
+        self._attributes = attributes
+        name, owner = attributes.get("name", ""), attributes.get("classname", "")
+        self.name = f"{owner}::{name}" if owner and name and owner != name else name or owner
+        self.outcome: Outcome = "passed"
+        self.faults = self.retries = 0
+        self.message = self.trace = ""
+        self.in_fault = False
+        if "status" in attributes or "result" in attributes:
+            for key in ("status", "result"):
+                self._worsen(_STATUSES.get(attributes.get(key, "").lower(), "passed"))
+
+    @property
+    def is_stub(self) -> bool:
+        """What pytest leaves of the test that it was in when it was stopped."""
+        return not self.name and "name" not in self._attributes and self.outcome == "passed"
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in _RETRIES:
+            self.retries += 1
+        elif outcome := _ELEMENTS.get(tag):
+            message = attributes.get("message", "")[:LONGEST_TRACE]
+            if self._attributes.get("status") == "notrun" and message.startswith(_COULD_NOT_START):
+                outcome = "error"
+            self._worsen(outcome)
+            if outcome != "skipped":
+                self.faults += 1
+                self.message, self.in_fault = self.message or message, True
+
+    def text(self, text: str) -> None:
+        if self.in_fault and len(self.trace) < LONGEST_TRACE:
+            self.trace += text[:LONGEST_TRACE]
+
+    def closed(self, retried: bool, locate: bool) -> Case:
+        file, line = self._attributes.get("file"), None
+        if "line" in self._attributes:
+            line = whole(self._attributes["line"]) or None
+        if self.faults and locate:
+            file, line = place_in(f"{self.trace}\n{self.message}", self.name, file) or (file, line)
+        return Case(self.name, self.outcome, self.outcome == "passed" and (retried or self.retries > 0), file, line)
+
+    def _worsen(self, outcome: Outcome) -> None:
+        self.outcome = max(self.outcome, outcome, key=_ORDER.index)

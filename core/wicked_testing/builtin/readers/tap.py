@@ -1,0 +1,66 @@
+"""The Test Anything Protocol, versions 12 to 14. Only tests with no subtests are counted."""
+
+import re
+from collections.abc import Iterator
+
+from wicked_testing.api import Case, Report, ReportFile, hookimpl
+from wicked_testing.builtin.readers.frames import place_in
+from wicked_testing.builtin.readers.tally import Tally
+from wicked_testing.builtin.readers.tap_tree import Level, Point, Tree
+
+_SIGN = re.compile(r"^(?:TAP version \d+ *$|1\.\.\d+ *(?:#|$)|(?:not )?ok (?:\d+(?: |$)|- )|Bail out!)", re.M)
+_MESSAGE = re.compile(r"^(?:message|error):(?: [|>][+-]?\n| (?![|>]))(.+)", re.M)
+_SUITE = re.compile(r"^type: 'suite'$", re.M)
+
+
+@hookimpl
+def wicked_read(file: ReportFile) -> Report | None:
+    # TAP may follow a banner, as npm prints; but other formats can quote TAP.
+    if file.xml_root or not _SIGN.search(file.head) or file.documents:
+        return None
+    tree, tally = Tree(file.lines()), Tally()
+    for problem in tree.problems:
+        tally.problem(problem)
+    for stream in tree.streams:
+        for problem in _unmet_plans(stream, "it"):
+            tally.problem(problem)
+    for case, point in _cases(tree):
+        message = _MESSAGE.search(point.detail)
+        tally.add(case, message[1].strip("'\"") if message else "")
+    if not tally.bad:
+        tally.compare(0, tree.footer_failures)
+    return tally.report("tap", lambda: (case for case, _ in _cases(Tree(file.lines()))))
+
+
+def _unmet_plans(level: Level, name: str) -> Iterator[str]:
+    numbers = {place if point.number is None else point.number for place, point in enumerate(level.points, 1)}
+    if level.plan is None:
+        yield f"{name} has no plan, so the run may not have finished"
+    elif not level.is_complete:
+        yield f"{name} planned {level.plan} tests and ran {len(level.points)}"
+    elif numbers != set(range(1, level.plan + 1)):
+        yield f"{name} repeats or leaves out a test's number"
+    for point in level.points:
+        if point.inner and point.directive != "todo":
+            yield from _unmet_plans(point.inner, point.name or "a subtest")
+
+
+def _cases(tree: Tree) -> Iterator[tuple[Case, Point]]:
+    return (found for stream in tree.streams for found in _leaves(stream, "", todo=False))
+
+
+def _leaves(level: Level, outer: str, todo: bool) -> Iterator[tuple[Case, Point]]:
+    for place, point in enumerate(level.points, 1):
+        name, excused = outer + (point.name or f"test {place}"), todo or point.directive == "todo"
+        inner = list(_leaves(point.inner, f"{name} > ", excused)) if point.inner else []
+        yield from inner
+        if not point.ok and not excused:
+            # A parent can fail by itself, as in a hook.
+            if not any(case.outcome in ("failed", "error") for case, _ in inner):
+                file, line = place_in(point.detail, name) or (None, None)
+                yield Case(name, "error" if inner else "failed", False, file, line), point
+        elif not inner:
+            if excused or point.directive:
+                yield Case(name, "skipped"), point
+            elif not point.inner and not _SUITE.search(point.detail):  # an empty group is no test
+                yield Case(name, "passed"), point
