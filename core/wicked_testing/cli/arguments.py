@@ -10,7 +10,8 @@ Options = argparse.Namespace
 
 
 class HelpWanted(Exception):
-    pass
+    def __init__(self, command: str, text: str) -> None:
+        self.command, self.text = command, text
 
 
 class Parser(argparse.ArgumentParser):
@@ -22,7 +23,7 @@ class Parser(argparse.ArgumentParser):
     def parse(self, words: Sequence[str]) -> Options:
         split = words.index("--") if "--" in words else len(words)
         if {"-h", "--help"} & set(words[:split]):
-            raise HelpWanted
+            raise HelpWanted(self.prog.split()[-1], self.format_help())
         return self.parse_args(words) if split < len(words) else self.parse_intermixed_args(words)
 
     def error(self, message: str) -> NoReturn:

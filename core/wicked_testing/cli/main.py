@@ -4,7 +4,9 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
+from wicked_testing.cli.arguments import HelpWanted, Options, Parser
 from wicked_testing.cli.output import Reply, emit, emit_error
 from wicked_testing.errors import WickedError
 
@@ -26,9 +28,13 @@ COMMANDS = {
     "strategy": "save or show the test strategy",
     "reindex": "rebuild the index from the JSON records",
     "prune": "delete old evidence and keep its history",
+    "list-specialists": "the skills, and what each computes",
+    "contract": "the specialists' dispatch names",
+    "new-specialist": "start a specialist package of your own",
     "version": "print the version",
     "help": "list the commands, or explain one",
 }
+TOPICS = ("rules", "scenarios")  # what every skill shares
 _ALIASES = {"--version": "version", "-v": "version", "--help": "help", "-h": "help"}
 
 
@@ -52,13 +58,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(words: list[str]) -> Reply:
-    from wicked_testing.cli.arguments import HelpWanted, Parser
+    try:
+        name, options = parse(words)
+    except HelpWanted as wanted:
+        return Reply({"command": wanted.command, "help": wanted.text}, wanted.text)
+    reply: Reply = _command(name).run(options)
+    return reply
 
+
+def parse(words: list[str]) -> tuple[str, Options]:
     while words[:1] == ["--json"]:
         words = words[1:]
     name, *rest = words or ["help"]
     name = _ALIASES.get(name, name)
-    if name == "help" and (topic := next((word for word in rest if not word.startswith("-")), None)):
+    topic = next((word for word in rest if not word.startswith("-")), None)
+    if name == "help" and topic and topic not in TOPICS:
         name, rest = topic, ["--help"]
     if name not in COMMANDS:
         from difflib import get_close_matches
@@ -66,12 +80,10 @@ def _dispatch(words: list[str]) -> Reply:
         close = get_close_matches(name, COMMANDS, n=1)
         hint = f"Did you mean `{close[0]}`?" if close else "`wicked-testing help` lists the commands."
         raise WickedError("ERR_USAGE", f"{name} is not a command.", hint)
-    command = import_module(f"wicked_testing.cli.commands.{name.replace('-', '_')}")
-    parser = Parser(name, command.__doc__ or COMMANDS[name])
-    command.configure(parser)
-    try:
-        options = parser.parse(rest)
-    except HelpWanted:
-        return Reply({"command": name, "help": parser.format_help()}, parser.format_help())
-    reply: Reply = command.run(options)
-    return reply
+    parser = Parser(name, _command(name).__doc__ or COMMANDS[name])
+    _command(name).configure(parser)
+    return name, parser.parse(rest)
+
+
+def _command(name: str) -> ModuleType:
+    return import_module(f"wicked_testing.cli.commands.{name.replace('-', '_')}")

@@ -13,7 +13,7 @@ OUR_PACKAGE = "wicked-testing"
 def _installed() -> EntryPoints:
     # One scan a process. stevedore's own disk cache goes stale and forgets the providing package.
     found: Any = entry_points()
-    return found if isinstance(found, EntryPoints) else EntryPoints(e for group in found.values() for e in group)
+    return found if isinstance(found, EntryPoints) else EntryPoints(e for group in dict.values(found) for e in group)
 
 
 def package_of(entry: EntryPoint) -> str:

@@ -76,7 +76,7 @@ class InstallerHooks:
 
     @hookspec(firstresult=True)
     def wicked_read_reply(self, stdout: str, stderr: str) -> str | None:
-        """Called when the process has ended. Return the model's final text; raise WickedError if it reports an error."""
+        """Called when the process has ended. Return the model's final text, or raise WickedError for its error."""
 
 
 class ReporterHooks:

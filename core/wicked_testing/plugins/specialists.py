@@ -31,15 +31,19 @@ class Specialist:
         return self._assessment
 
 
-def assessment_of(registry: Registry, typed: str) -> tuple[str, Assessment]:
+def full_name(registry: Registry, typed: str) -> str | None:
     """The name may have the prefix of an installed skill, or be the start of only one name: `a11y`."""
     names, name = registry.names("specialists"), typed.strip().lower()
     name = name if name in names else re.sub(r"^/?wicked-testing[-:]", "", name)
     matching = [name] if name in names else [each for each in names if each.startswith(f"{name}-")]
-    if len(matching) == 1:
-        if assessment := registry.call("specialists", matching[0], "wicked_assessment", Assessment):
-            return matching[0], assessment
-        why = f"{matching[0]} computes nothing: its job is judgement."
+    return matching[0] if len(matching) == 1 else None
+
+
+def assessment_of(registry: Registry, typed: str) -> tuple[str, Assessment]:
+    if name := full_name(registry, typed):
+        if assessment := registry.call("specialists", name, "wicked_assessment", Assessment):
+            return name, assessment
+        why = f"{name} computes nothing: its job is judgement."
     else:
         why = f"There is no specialist {typed!r}."
     raise WickedError("ERR_SPECIALIST_NOT_FOUND", why, f"Use one of: {', '.join(_assessing(registry))}.")

@@ -1,9 +1,10 @@
-"""List the commands. `help COMMAND` explains one."""
+"""List the commands. `help COMMAND` explains one; `help rules` and `help scenarios` brief an agent."""
 
 from wicked_testing import __version__
 from wicked_testing.cli.arguments import Options, Parser
-from wicked_testing.cli.main import COMMANDS
+from wicked_testing.cli.main import COMMANDS, TOPICS
 from wicked_testing.cli.output import Reply
+from wicked_testing.data import data_folder
 
 _TEXT = """wicked-testing {version}: makes "it passes" checkable.
 
@@ -12,14 +13,18 @@ Usage: wicked-testing COMMAND [--json] [--help]
 {commands}
 
 Start with:  wicked-testing run --init scenarios/
+For agents:  wicked-testing help rules, wicked-testing help scenarios
 Exit codes:  0 PASS, 1 FAIL, 2 PARTIAL or INCONCLUSIVE, 3 error, 130 interrupted"""
 
 
 def configure(parser: Parser) -> None:
-    pass
+    parser.add_argument("topic", nargs="?", choices=TOPICS)
 
 
 def run(options: Options) -> Reply:
+    if options.topic:
+        page = (data_folder("skills") / f"{options.topic}.md").read_text(encoding="utf-8")
+        return Reply({"topic": options.topic, "help": page}, page)
     width = max(map(len, COMMANDS))
     listed = "\n".join(f"  {name:{width}}  {summary}" for name, summary in COMMANDS.items())
     commands = [{"name": name, "summary": summary} for name, summary in COMMANDS.items()]

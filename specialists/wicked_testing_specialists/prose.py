@@ -1,0 +1,27 @@
+"""The skills whose job is judgement, so that they compute nothing."""
+
+from wicked_testing_specialists.bundled import bundled
+
+plan = bundled("plan")
+authoring = bundled("authoring")
+execution = bundled("execution")
+review = bundled("review")
+insight = bundled("insight")
+acceptance_testing = bundled("acceptance-testing")
+setup = bundled("setup")
+update = bundled("update")
+test_strategist = bundled("test-strategist")
+testability_reviewer = bundled("testability-reviewer")
+requirements_quality_analyst = bundled("requirements-quality-analyst")
+risk_assessor = bundled("risk-assessor")
+test_designer = bundled("test-designer")
+test_automation_engineer = bundled("test-automation-engineer")
+acceptance_test_writer = bundled("acceptance-test-writer")
+scenario_executor = bundled("scenario-executor")
+acceptance_test_executor = bundled("acceptance-test-executor")
+acceptance_test_reviewer = bundled("acceptance-test-reviewer")
+semantic_reviewer = bundled("semantic-reviewer")
+production_quality_engineer = bundled("production-quality-engineer")
+test_oracle = bundled("test-oracle")
+exploratory_tester = bundled("exploratory-tester")
+incident_to_scenario_synthesizer = bundled("incident-to-scenario-synthesizer")
