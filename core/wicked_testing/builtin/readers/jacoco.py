@@ -48,7 +48,8 @@ def wicked_read(file: ReportFile) -> Report | None:
         return None
     walk = _Walk()
     file.walk_xml(walk.start, walk.end)
-    measures, problems, notes = {}, [], []
+    measures: dict[str, int] = {}
+    problems, notes = [], []
     for kind, what in (("LINE", "lines"), ("BRANCH", "branches")):
         if kind in walk.counters:
             measures |= {f"{what}_total": sum(walk.counters[kind]), f"{what}_covered": walk.counters[kind][1]}

@@ -77,7 +77,7 @@ def _exceptions(stats: Path | None) -> list[Finding] | None:
     findings = []
     for row in rows:
         frames = [frame for frame in _FRAME.findall(row.get("Traceback", "")) if "-packages" not in frame[0]]
-        place = (frames[-1][0], int(frames[-1][1])) if frames else (None, None)
+        file, line = (frames[-1][0], int(frames[-1][1])) if frames else (None, None)
         message = f"A task raised an exception {row['Count']} time(s): {shorten(row['Message'], 200)}"
-        findings.append(Finding("error", message, *place, rule="exception", rank=int(row["Count"])))
+        findings.append(Finding("error", message, file, line, rule="exception", rank=int(row["Count"])))
     return findings
