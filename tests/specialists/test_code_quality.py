@@ -31,6 +31,9 @@ def in_test(body):
         ("def never():\n    assert x\nf()", "no-assertion"),
         ("def stub():\n    raise OSError\nf(stub)", "no-assertion"),
         ("'Does not raise.'", "no-assertion"),
+        ("'No errors.'\nerrors = f()", "no-assertion"),
+        ("'It works.'\nf()", "no-assertion"),
+        ("hollow(x)", "no-assertion"),
         ("assert True", "tautology"),
         ("assert x == x", "tautology"),
         ("assert (x == 1, 'why')", "tautology"),
@@ -50,7 +53,7 @@ def in_test(body):
     ],
 )
 def test_a_test_that_cannot_fail_fails_the_gate(project, body, rule):
-    result = audit(project, GOOD + in_test(body))
+    result = audit(project, GOOD + "def hollow(x):\n    assert True\n" + in_test(body))
     assert (result.verdict, [finding.rule for finding in result.findings]) == ("FAIL", [rule])
 
 
@@ -58,6 +61,11 @@ def test_a_test_that_cannot_fail_fails_the_gate(project, body, rule):
     "code",
     [
         in_test("same(x, 1)"),
+        in_test("import jsonschema\njsonschema.validate(x, m)"),
+        in_test("import app"),
+        in_test("'Nothing gets raised.'\nf()"),
+        in_test("'Subclasses are accepted.'\nf()"),
+        "pytestmark = [pytest.mark.benchmark]\n" + in_test("x == m"),
         in_test("m.assert_called_once_with(1)"),
         in_test("assert f() == f()"),
         in_test("assert x.cached is x.cached"),

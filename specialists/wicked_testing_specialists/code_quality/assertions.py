@@ -14,6 +14,7 @@ from wicked_testing_specialists.code_quality.syntax import (
     parameters,
     running,
 )
+from wicked_testing_specialists.code_quality.tautologies import SELF_COMPARISON, why_vacuous
 
 _ASSERTS = re.compile(r"_*assert(_\w*|[A-Z]\w*)|fail(If\w*|Unless\w*)?|(no_)?(fn|re_)match_line\w*|expect")
 _EXPECTS = re.compile(r"raises|warns|deprecated_call|RaisesGroup|assert(Raises|Warns|Logs|NoLogs)\w*")
@@ -53,7 +54,11 @@ class Assertions:
         if key in self._known or found.node in self._open:
             return self._known.get(key, False)
         self._open.add(found.node)
-        answer = self.any_in(found.node.body, found) or self._in_nested(found.node, found)
+        # `assert True` in a helper must not vouch for the tests that call it.
+        checks = self.among(found.node.body, found)
+        answer = any(why_vacuous(check) in (None, SELF_COMPARISON) for check in checks) or self._in_nested(
+            found.node, found
+        )
         self._open.remove(found.node)
         self._known[key] = answer
         return answer
@@ -83,6 +88,8 @@ class Assertions:
             # The project's own check_password() only answers, unless it raises.
             return bool(_ASSERTS.fullmatch(name) or _MAY_CHECK.fullmatch(name)) and self._in_function(found)
         if _ASSERTS.fullmatch(name) or _EXPECTS.fullmatch(name):
+            return True
+        if name == "validate" and where.module.full_name(call.func).startswith("jsonschema."):
             return True
         if name in ("simplefilter", "filterwarnings"):
             return bool(call.args) and getattr(call.args[0], "value", None) == "error"

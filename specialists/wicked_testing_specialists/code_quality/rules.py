@@ -6,6 +6,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from wicked_testing_specialists.code_quality.assertions import Assertions, expects_failure
+from wicked_testing_specialists.code_quality.intent import (
+    is_benchmark,
+    is_placeholder,
+    is_smoke_test,
+    may_be_smoke_test,
+    words_of,
+)
 from wicked_testing_specialists.code_quality.modules import Found, Module
 from wicked_testing_specialists.code_quality.swallowing import swallowed
 from wicked_testing_specialists.code_quality.syntax import (
@@ -13,18 +20,12 @@ from wicked_testing_specialists.code_quality.syntax import (
     Function,
     dead_statements,
     is_fixture,
-    last_name,
     names_in,
     running,
     statements,
 )
 from wicked_testing_specialists.code_quality.tautologies import SELF_COMPARISON, why_vacuous
 
-_MEANT_NOT_TO_RAISE = re.compile(
-    r"\b(not|no|never|without|\w+n'?t)( an?| any)? "
-    r"(rais|crash|throw|fail|error|exception|explod|blow|break|hang)|\bsmoke\b",
-    re.IGNORECASE,
-)
 _ABOUT_EQUALITY = re.compile(r"\b(eq|equal\w*|cmp|compar\w+|order\w*|le|ge|identity|nan)\b", re.IGNORECASE)
 
 
@@ -84,11 +85,6 @@ def flaws_of(test: Found, lines: list[str], assertions: Assertions) -> Iterator[
     return (flaw._replace(message=f"{name}: {flaw.message}") for flaw in flaws)
 
 
-def _words(test: Found) -> str:
-    names = f"{test.owner.node.name if test.owner else ''} {test.node.name}"
-    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", names) + " " + " ".join((ast.get_docstring(test.node) or "").split())
-
-
 def _vacuous(test: Found, assertions: Assertions) -> Iterator[Flaw]:
     nodes = [node for node in running(test.node.body) if isinstance(node, ast.stmt)]
     guarded = {n for node in nodes if expects_failure(node) or isinstance(node, ast.Try) for n in running([node])}
@@ -98,14 +94,14 @@ def _vacuous(test: Found, assertions: Assertions) -> Iterator[Flaw]:
             yield Flaw("note", "self-comparison", node.lineno, f"{why}, which only a custom __eq__ can fail")
         else:
             yield Flaw("error", "tautology", node.lineno, why)
-    for node in nodes:
+    for node in () if is_benchmark(test) else nodes:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare) and node not in guarded:
             yield Flaw("error", "tautology", node.lineno, "the result of this comparison is dropped; add `assert`")
 
 
 def _tests_reflexivity(test: Found, assertions: Assertions, vacuous: set[ast.AST]) -> bool:
     has_others = any(check not in vacuous for check in assertions.among(test.node.body, test))
-    return "reflexiv" in _words(test).lower() or (has_others and bool(_ABOUT_EQUALITY.search(_words(test))))
+    return "reflexiv" in words_of(test).lower() or (has_others and bool(_ABOUT_EQUALITY.search(words_of(test))))
 
 
 def _unreachable(test: Found, assertions: Assertions) -> Iterator[Flaw]:
@@ -127,18 +123,10 @@ def _is_real_check(node: ast.stmt, test: Found, assertions: Assertions) -> bool:
 
 
 def _unasserted(test: Found, lines: list[str]) -> Flaw:
-    node = test.node
-    marks = {
-        last_name(each) for each in (*node.decorator_list, *(test.owner.node.decorator_list if test.owner else ()))
-    }
-    calls = {last_name(each.value) for each in node.body if isinstance(each, ast.Expr)}
-    if marks & {"skip", "xfail", "expectedFailure", "abstractmethod"} or calls & {"skip", "skipTest", "xfail"}:
-        return Flaw("note", "placeholder", node.lineno, "asserts nothing, and is marked as not expected to pass")
-    comments = " ".join(line.partition("#")[2] for line in lines[node.lineno - 1 : node.end_lineno])
-    inner = [each for statement in node.body for each in ast.walk(statement)]
-    acts = any(isinstance(each, ast.Name | ast.Import | ast.ImportFrom) for each in inner)
-    declared = names_in(node.body) & {"does_not_raise", "not_raises", "benchmark"}
-    if acts and (declared or _MEANT_NOT_TO_RAISE.search(f"{_words(test)} {comments}")):
-        return Flaw("note", "smoke-test", node.lineno, "checks only that nothing is raised, and says so")
-    hint = "; if not raising is the point, say `does not raise` in its name, docstring or a comment" if acts else ""
-    return Flaw("error", "no-assertion", node.lineno, f"asserts nothing{hint}")
+    line = test.node.lineno
+    if is_placeholder(test):
+        return Flaw("note", "placeholder", line, "asserts nothing, and is marked as not expected to pass")
+    if is_smoke_test(test, lines):
+        return Flaw("note", "smoke-test", line, "checks only that nothing is raised, which seems to be meant")
+    hint = "; if not raising is the point, say `does not raise` in its name, docstring or a comment"
+    return Flaw("error", "no-assertion", line, "asserts nothing" + hint * may_be_smoke_test(test))
