@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from wicked_testing.model.checks import Outcome as Outcome
     from wicked_testing.model.event import Event as Event
     from wicked_testing.model.event import RunHistory as RunHistory
+    from wicked_testing.model.hosts import Host as Host
     from wicked_testing.model.hosts import Launch as Launch
     from wicked_testing.model.hosts import Role as Role
+    from wicked_testing.model.hosts import Scope as Scope
+    from wicked_testing.model.hosts import StopHook as StopHook
     from wicked_testing.model.index import SCHEMA_VERSION as SCHEMA_VERSION
     from wicked_testing.model.index import Index as Index
     from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.result import RunResult as RunResult
     from wicked_testing.model.result import StepResult as StepResult
     from wicked_testing.model.scenario import Operand as Operand
+    from wicked_testing.model.skill import Skill as Skill
     from wicked_testing.model.statistics import failure_rate_bound as failure_rate_bound
     from wicked_testing.model.subject import Subject as Subject
     from wicked_testing.model.text import printable as printable
@@ -39,10 +43,13 @@ if TYPE_CHECKING:
     from wicked_testing.oracle.catalogue import Filters as Filters
     from wicked_testing.pipeline.assessing import assess as assess
     from wicked_testing.pipeline.gate import check_gate as check_gate
+    from wicked_testing.pipeline.standing import Standing as Standing
+    from wicked_testing.pipeline.standing import standings as standings
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
     from wicked_testing.plugins.specialists import Specialist as Specialist
 
 _EXPORTS = {
+    "model.skill": ["Skill"],
     "data": ["data_folder"],
     "pipeline.assessing": ["assess"],
     "plugins.specialists": ["Specialist"],
@@ -51,7 +58,8 @@ _EXPORTS = {
     "model.report": ["Case", "Finding", "Report"],
     "model.statistics": ["failure_rate_bound"],
     "pipeline.gate": ["check_gate"],
-    "model.hosts": ["Launch", "Role"],
+    "pipeline.standing": ["Standing", "standings"],
+    "model.hosts": ["Host", "Scope", "StopHook", "Launch", "Role"],
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],
     "ledger.runs": ["open_ledger"],

@@ -1,8 +1,16 @@
 """Antigravity's CLI. Unverified: written from its documentation, so its review is advisory."""
 
-from wicked_testing.api import Launch, hookimpl
+from pathlib import Path
+
+from wicked_testing.api import Host, Launch, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, reply
+
+
+@hookimpl
+def wicked_host() -> Host:
+    home, former = Path.home() / ".gemini/config", Path.home() / ".gemini/antigravity-cli"
+    return Host(program="agy", home=home, project=".agents", hints=(former, home), former_home=former)
 
 
 @hookimpl

@@ -1,15 +1,60 @@
 """Claude Code."""
 
-from wicked_testing.api import Launch, Role, hookimpl
+from collections.abc import Sequence
+from pathlib import Path
+
+from wicked_testing.api import Host, Launch, Role, Skill, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import events, fail, last, reply
+from wicked_testing_installers.places import command_group
+from wicked_testing_installers.places import folder as chosen_folder
 
+_AGENT = "wicked-testing-read-only"
+_AGENT_FILE = f"""---
+name: {_AGENT}
+description: Only for wicked-testing's writer and reviewer skills, which must not change anything.
+tools: Read, Grep, Glob
+---
+
+Do what the skill says. You can only read, so give the result as your final message.
+"""
 _READING = (
     *("--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"),
     *("--restricted", "--safe-mode", "--strict-mcp-config", "--disable-slash-commands"),
 )
 # Not --dangerously-skip-permissions, which root may not use.
 _ACTING = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash")
+
+
+@hookimpl
+def wicked_host() -> Host:
+    return Host(
+        program="claude", home=chosen_folder("CLAUDE_CONFIG_DIR", ".claude"), project=".claude", isolation="enforced"
+    )
+
+
+@hookimpl
+def wicked_frontmatter(skill: Skill) -> dict[str, str]:
+    forked = {} if skill.tier == "workflow" else {"context": "fork"}
+    # Both: an agent that is missing falls back to one with every tool, and older versions ignore the list.
+    return forked | ({"agent": _AGENT, "disallowed-tools": "Write Edit NotebookEdit Bash"} if skill.read_only else {})
+
+
+@hookimpl
+def wicked_files(skills: Sequence[Skill], folder: Path) -> dict[str, str]:
+    """A skill's name cannot hold a colon, so /wicked-testing:NAME is a command with the skill's text."""
+    files = {f"agents/{_AGENT}.md": _AGENT_FILE}
+    for skill in (skill for skill in skills if skill.tier != 2):
+        fields = {"description": f"The same as wicked-testing-{skill.name}", **wicked_frontmatter(skill)}
+        header = "".join(f"{key}: {value}\n" for key, value in fields.items())
+        base = f"Links below start from {folder / f'wicked-testing-{skill.name}'}."
+        files[f"commands/wicked-testing/{skill.name}.md"] = f"---\n{header}---\n\n{base}\n{skill.body}"
+    return files
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    return StopHook(file="settings.json", keys=("hooks", "Stop"), entry=command_group(command))
 
 
 @hookimpl

@@ -1,19 +1,33 @@
 """OpenAI Codex."""
 
 import json
-import os
 import shutil
 import sys
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
-from wicked_testing.api import Launch, Role, WickedError, hookimpl
+from wicked_testing.api import Host, Launch, Role, StopHook, WickedError, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
+from wicked_testing_installers.places import command_group, folder
 
+# Each system has a sandbox of its own, and only Linux's was seen to hold.
+_ISOLATION: Literal["enforced", "advisory"] = "enforced" if sys.platform == "linux" else "advisory"
 # Without the setting, a step could not reach the scenario's own server.
 _ACTING = ("--sandbox", "workspace-write", "-c", "sandbox_workspace_write.network_access=true")
+
+
+@hookimpl
+def wicked_host() -> Host:
+    home, clashes = folder("CODEX_HOME", ".codex"), (".agents/skills", ".codex/skills")
+    return Host(program="codex", home=home, project=".codex", isolation=_ISOLATION, clashes=clashes)
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    return StopHook(file="hooks.json", keys=("hooks", "Stop"), entry=command_group(command))
 
 
 @hookimpl
@@ -24,8 +38,7 @@ def wicked_launch(role: Role, scratch: Path) -> Launch:
     command = (*start, *rights, "-")
     return Launch(
         command,
-        # Each system has a sandbox of its own, and only Linux's was seen to hold.
-        "none" if role == "executor" else "enforced" if sys.platform == "linux" else "advisory",
+        "none" if role == "executor" else _ISOLATION,
         help_command=("codex", "exec", "--help"),
         needed_flags=long_flags(command),
     )
@@ -55,8 +68,8 @@ def _table(keys: Iterable[str], value: str) -> str:
 def _mcp_servers() -> list[str]:
     """Each is turned off by name: --ignore-user-config would lose the user's model and provider too."""
     names: set[str] = set()
-    for folder in (os.environ.get("CODEX_HOME") or Path.home() / ".codex", "/etc/codex"):
-        config = Path(folder, "config.toml")
+    for home in (wicked_host().home, "/etc/codex"):
+        config = Path(home, "config.toml")
         try:
             names.update(tomllib.loads(config.read_text(encoding="utf-8-sig")).get("mcp_servers", ()))
         except FileNotFoundError:
@@ -73,7 +86,7 @@ def _readable() -> list[str]:
     if found := shutil.which("codex"):
         program = Path(found).resolve()
         # From npm, the program is a script and the binary is in a package beside it.
-        places.append(str(next((folder for folder in program.parents if folder.name == "@openai"), program)))
+        places.append(str(next((above for above in program.parents if above.name == "@openai"), program)))
     return places
 
 

@@ -1,13 +1,29 @@
 """GitHub Copilot CLI."""
 
-from wicked_testing.api import Launch, Role, hookimpl
+from wicked_testing.api import Host, Launch, Role, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
+from wicked_testing_installers.places import folder
 
 _READING = (
     *("--available-tools=view,grep,glob", "--deny-tool=write", "--deny-tool=shell"),
     *("--disallow-temp-dir", "--no-custom-instructions", "--disable-builtin-mcps"),
 )
+
+
+@hookimpl
+def wicked_host() -> Host:
+    return Host(program="copilot", home=folder("COPILOT_HOME", ".copilot"), project=".github", isolation="enforced")
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    return StopHook(
+        file="hooks/wicked-testing.json",
+        keys=("hooks", "agentStop"),
+        entry={"type": "command", "bash": command},
+        required={"version": 1},
+    )
 
 
 @hookimpl

@@ -1,8 +1,20 @@
 """Cursor's CLI. Unverified: written from its documentation, so its review is advisory."""
 
-from wicked_testing.api import Launch, Role, hookimpl
+from pathlib import Path
+
+from wicked_testing.api import Host, Launch, Role, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import events, fail, last, reply
+
+
+@hookimpl
+def wicked_host() -> Host:
+    return Host(program="cursor-agent", home=Path.home() / ".cursor", project=".cursor")
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    return StopHook(file="hooks.json", keys=("hooks", "stop"), entry={"command": command}, required={"version": 1})
 
 
 @hookimpl

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from wicked_testing.api import Launch, Role, hookimpl
+from wicked_testing.api import Host, Launch, Role, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, reply
+from wicked_testing_installers.places import command_group, folder
 
 # Not plan mode, which the model can leave by itself.
 _POLICY = """\
@@ -18,6 +19,20 @@ toolName = ["read_file", "list_directory", "glob", "grep_search"]
 decision = "allow"
 priority = 999
 """
+
+
+@hookimpl
+def wicked_host() -> Host:
+    home = folder("GEMINI_CLI_HOME") / ".gemini"
+    # Antigravity makes this folder too.
+    others = [path.name.startswith(("antigravity", "config")) for path in home.glob("*")]
+    hints = () if others and all(others) else (home,)
+    return Host(program="gemini", home=home, project=".gemini", hints=hints, isolation="enforced")
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    return StopHook(file="settings.json", keys=("hooks", "AfterAgent"), entry=command_group(command))
 
 
 @hookimpl

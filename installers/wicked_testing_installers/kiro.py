@@ -1,8 +1,19 @@
 """Kiro's CLI. Unverified: written from its documentation, so its review is advisory."""
 
-from wicked_testing.api import Launch, Role, hookimpl
+import os
+
+from wicked_testing.api import Host, Launch, Role, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
+from wicked_testing_installers.places import folder
+
+
+@hookimpl
+def wicked_host() -> Host:
+    advice = "A custom Kiro agent loads skills only when it has a skill:// resource for them."
+    if os.environ.get("KIRO_HOME"):
+        advice += " Some versions ignore KIRO_HOME for skills; if none is listed, install with --path ~/.kiro."
+    return Host(program="kiro-cli", home=folder("KIRO_HOME", ".kiro"), project=".kiro", advice=advice)
 
 
 @hookimpl

@@ -4,14 +4,22 @@ import json
 import os
 from pathlib import Path
 
-from wicked_testing.api import Launch, Role, WickedError, hookimpl
+from wicked_testing.api import Host, Launch, Role, WickedError, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
+from wicked_testing_installers.places import folder
 
 _CONFIG = "OPENCODE_CONFIG_CONTENT"
 # On an agent, because OPENCODE_PERMISSION is merged with the user's rules and theirs can win.
 _READING = {"*": "deny", "read": "allow", "grep": "allow", "glob": "allow", "external_directory": "deny"}
 _LEFT_OUT = ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_EXTERNAL_SKILLS")
+
+
+@hookimpl
+def wicked_host() -> Host:
+    usual = folder("XDG_CONFIG_HOME", ".config") / "opencode"
+    home = folder("OPENCODE_CONFIG_DIR", str(usual))
+    return Host(program="opencode", home=home, project=".opencode", hints=(home, usual), isolation="enforced")
 
 
 @hookimpl

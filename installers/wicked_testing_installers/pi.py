@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from wicked_testing.api import Launch, Role, hookimpl
+from wicked_testing.api import Host, Launch, Role, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import Event, dig, events, fail, last, reply
+from wicked_testing_installers.places import folder
 
 _READING = (
     *("--tools", "read,grep,find,ls", "--no-skills", "--no-context-files", "--no-extensions", "--no-mcp"),
@@ -29,6 +30,11 @@ export default function (pi) {
   });
 }
 """
+
+
+@hookimpl
+def wicked_host() -> Host:
+    return Host(program="pi", home=folder("PI_CODING_AGENT_DIR", ".pi/agent"), project=".pi", isolation="enforced")
 
 
 @hookimpl

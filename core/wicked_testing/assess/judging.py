@@ -72,7 +72,11 @@ class Assessor:
 
     def assess(self, root: Path, named: Sequence[Subject]) -> Assessed:
         found = sort_inputs(self._registry, self.assessment, named)
-        reports = [report for _, report in found.reports]
+        # One tool writes absolute paths and another relative ones, for the same files.
+        reports = [
+            evolve(report, lines={file.removeprefix(f"{root}/"): lines for file, lines in report.lines.items()})
+            for _, report in found.reports
+        ]
         families = dict.fromkeys(report.family for report in reports)
         measures: dict[str, float] = {}
         for family in families:

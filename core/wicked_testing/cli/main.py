@@ -28,6 +28,12 @@ COMMANDS = {
     "strategy": "save or show the test strategy",
     "reindex": "rebuild the index from the JSON records",
     "prune": "delete old evidence and keep its history",
+    "install": "put the skills into AI CLIs",
+    "update": "refresh the installed skills",
+    "uninstall": "take them out again",
+    "status": "what is installed where",
+    "doctor": "find what is wrong, with the fix",
+    "check": "is this version in a range?",
     "list-specialists": "the skills, and what each computes",
     "contract": "the specialists' dispatch names",
     "new-specialist": "start a specialist package of your own",
@@ -55,6 +61,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         hint = "This is a bug. Set WICKED_TESTING_DEBUG=1 for the traceback, and report it."
         return emit_error(WickedError("ERR_INTERNAL", f"{type(error).__name__}: {error}", hint), as_json)
+
+
+def install() -> int:
+    return main(["install", *sys.argv[1:]])
 
 
 def _dispatch(words: list[str]) -> Reply:

@@ -1,12 +1,38 @@
-"""How an AI CLI is started for a role. A plugin describes; the core writes the files and starts the process."""
+"""An AI CLI: where its files go, and how it is started. A plugin describes; the core writes and starts."""
 
 from collections.abc import Mapping
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 from attrs import field, frozen
 
 Role = Literal["writer", "executor", "reviewer"]
 Isolation = Literal["enforced", "advisory", "none"]
+Scope = Literal["user", "project"]
+
+
+@frozen(kw_only=True)
+class Host:
+    program: str
+    home: Path  # the user's folder for this host, which holds skills/
+    project: str  # the same, inside a project
+    hints: tuple[Path, ...] | None = None  # each shows that the host is there; by default, `home`
+    isolation: Isolation = "advisory"  # of its reviewer under `accept --host`
+    # Other folders that it reads skills from, in HOME and in a project, when a skill that it finds twice does not load.
+    clashes: tuple[str, ...] = ()
+    former_home: Path | None = None  # where the Node.js package installed, if that was not `home`
+    advice: str = ""  # what the user must still do
+
+
+@frozen(kw_only=True)
+class StopHook:
+    """An entry for a list in a JSON file that the user may also have written to."""
+
+    file: str  # inside the host's folder
+    keys: tuple[str, ...]  # lead to the list
+    entry: Mapping[str, Any]
+    required: Mapping[str, Any] = field(factory=dict)  # keys that the file must have at its top
+    advice: str = ""
 
 
 @frozen

@@ -15,6 +15,7 @@ class Skill:
     package: str
     folder: Path
     frontmatter: Mapping[str, Any]
+    header: str  # the frontmatter as written
     body: str
     tier: Literal["workflow", 1, 2]
     workflow: str | None  # the one that dispatches it

@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from wicked_testing.model.assessment import Assessment
     from wicked_testing.model.checks import CheckContext, OperandValidator, Outcome
     from wicked_testing.model.event import Event, RunHistory
-    from wicked_testing.model.hosts import Launch, Role
+    from wicked_testing.model.hosts import Host, Launch, Role, Scope, StopHook
     from wicked_testing.model.index import Index
     from wicked_testing.model.report import Report
     from wicked_testing.model.report_file import ReportFile
     from wicked_testing.model.result import RunResult
     from wicked_testing.model.scenario import Operand
+    from wicked_testing.model.skill import Skill
     from wicked_testing.model.subject import Subject
 
 PROJECT = "wicked_testing"
@@ -69,6 +70,22 @@ class StoreHooks:
 
 class InstallerHooks:
     """wicked_testing.installers: an AI CLI."""
+
+    @hookspec(firstresult=True)
+    def wicked_host(self) -> Host | None:
+        """Called by the installer commands. Say where the host keeps its files, after its environment overrides."""
+
+    @hookspec(firstresult=True)
+    def wicked_frontmatter(self, skill: Skill) -> dict[str, str] | None:
+        """Called for each skill that is installed. Return the fields that only this host understands."""
+
+    @hookspec(firstresult=True)
+    def wicked_files(self, skills: Sequence[Skill], folder: Path) -> dict[str, str] | None:
+        """Called once an install. Return more files, by path inside the host's folder. The skills go in `folder`."""
+
+    @hookspec(firstresult=True)
+    def wicked_stop_hook(self, command: str, scope: Scope) -> StopHook | None:
+        """Called for `install --hooks`. Say how the host is told to run `command` when its agent stops."""
 
     @hookspec(firstresult=True)
     def wicked_launch(self, role: Role, scratch: Path) -> Launch | None:

@@ -42,6 +42,7 @@ def read_skill(registry: Registry, name: str) -> Skill:
             package=package,
             folder=folder,
             frontmatter=frontmatter,
+            header=parts[1],
             body=parts[2],
             # The workflows and tier 1 are our own contract.
             tier=_TIERS[metadata["tier"]] if package == OUR_PACKAGE else 2,

@@ -1,0 +1,39 @@
+"""Say which AI CLIs have the skills, and whether `update` would change anything."""
+
+from wicked_testing import __version__
+from wicked_testing.cli.arguments import Options, Parser
+from wicked_testing.cli.installing import add_target_flags, chosen, first_error, installed
+from wicked_testing.cli.output import Reply
+from wicked_testing.cli.table import table
+from wicked_testing.install.outcomes import carry_out
+from wicked_testing.install.plan import Wishes
+from wicked_testing.install.state import installed_version
+from wicked_testing.install.targets import Hosts
+from wicked_testing.plugins.registry import Registry
+from wicked_testing.plugins.skills import all_skills
+
+
+def configure(parser: Parser) -> None:
+    add_target_flags(parser)
+
+
+def run(options: Options) -> Reply:
+    registry = Registry()
+    hosts, skills, rows = Hosts(registry), all_skills(registry)[0], []
+    targets, failures = chosen(hosts, options, sorted({*hosts.detected(), *installed(hosts, options)}))
+    for target in targets:
+        (foreseen,) = carry_out(registry, skills, [target], Wishes(), dry_run=True)
+        version = installed_version(target)
+        rows.append(
+            {
+                "cli": target.name,
+                "dir": str(target.skills),
+                "installed_version": version,
+                "current_version": __version__,
+                "up_to_date": foreseen["status"] == "up-to-date",
+                "present": version is not None,
+                "edited": foreseen.get("kept", []),
+            }
+        )
+    text = table(rows) or "No AI CLI was found, and nothing is installed."
+    return Reply({"version": __version__, "targets": rows}, text, error=first_error(failures))

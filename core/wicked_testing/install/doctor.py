@@ -1,0 +1,152 @@
+"""The checks of `doctor`. Each finding has its fix."""
+
+import shlex
+import shutil
+import subprocess
+import sysconfig
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from wicked_testing import __version__
+from wicked_testing.errors import WickedError
+from wicked_testing.install.plan import Wishes, make_plan
+from wicked_testing.install.state import duplicates, installed_version, is_installed
+from wicked_testing.install.targets import Target
+from wicked_testing.ledger.config import find_root
+from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.ledger.upkeep import statistics
+from wicked_testing.model.skill import Skill
+from wicked_testing.model.text import plural
+from wicked_testing.plugins.hookspecs import GROUPS
+from wicked_testing.plugins.registry import Registry
+from wicked_testing.plugins.skills import all_skills
+from wicked_testing.runner.shell import find_bash
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "warn", "fail"]
+    message: str
+    fix: str | None = None
+
+
+def examine(registry: Registry, targets: Sequence[Target], detected: Sequence[str]) -> list[Check]:
+    skills, broken = all_skills(registry)
+    broken += [each for group in GROUPS if group != "specialists" for each in registry.broken(group)]
+    plugins = [
+        Check("plugins", "warn", f"{b.name} of {b.package}: {b.error}", f"Upgrade or uninstall {b.package}.")
+        for b in broken
+    ]
+    installs = [check for target in targets for check in _install(registry, skills, target)]
+    covered = {check.name for check in installs}
+    for name in (name for name in detected if name not in covered):
+        installs.append(Check(name, "warn", "It is here, and has no skills.", f"wicked-testing install --cli={name}"))
+    return [
+        _bash(),
+        _sqlite(),
+        _command(needed=bool(covered)),
+        *(plugins or [Check("plugins", "ok", f"All load, with {plural(len(skills), 'skill')}.")]),
+        *(installs or [Check("install", "warn", "No AI CLI was found.", "wicked-testing install --cli=NAME")]),
+        *_store(),
+    ]
+
+
+def _output(*command: str) -> str:
+    try:
+        return subprocess.run(command, input="", capture_output=True, text=True, timeout=60).stdout.strip()
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return ""
+
+
+def _bash() -> Check:
+    try:
+        version = _output(find_bash(), "-c", "echo $BASH_VERSION")
+    except WickedError as error:
+        return Check("bash", "fail", error.message, error.hint)
+    return (
+        Check("bash", "ok", f"bash {version}")
+        if version
+        else Check("bash", "fail", "It does not run.", "Reinstall bash.")
+    )
+
+
+def _sqlite() -> Check:
+    try:
+        import sqlite3
+
+        sqlite3.connect(":memory:").close()
+    except Exception as error:
+        return Check("sqlite", "fail", f"SQLite cannot be used: {error}", "Use a Python that was built with sqlite3.")
+    return Check("sqlite", "ok", f"SQLite {sqlite3.sqlite_version}")
+
+
+def _command(needed: bool) -> Check:
+    """Skills call the command by its bare name."""
+    found = shutil.which("wicked-testing")
+    fix = f"Put {sysconfig.get_path('scripts')} first on the PATH that your AI CLI starts with."
+    if found and (version := _output(found, "--version")) == __version__:
+        return Check("command", "ok", f"The skills reach {found}.")
+    problem = f"{found} is not this version: it says {version[:40]!r}." if found else "wicked-testing is not on PATH."
+    return Check("command", "fail" if needed else "warn", f"{problem} The skills call it by that name.", fix)
+
+
+def _install(registry: Registry, skills: Sequence[Skill], target: Target) -> Iterator[Check]:
+    name = target.name
+    usual = target.root == target.host.home or (target.scope == "project" and target.root.match(target.host.project))
+    flags = [
+        f"--cli={name}",
+        *["--scope=project"] * (target.scope == "project"),
+        *[f"--path={target.root}"] * (not usual),
+    ]
+    update = shlex.join(["wicked-testing", "update", *flags])
+    try:
+        if not is_installed(target):
+            return
+        plan = make_plan(registry, skills, [target], Wishes())
+    except (WickedError, OSError) as error:
+        yield Check(name, "fail", str(error), error.hint if isinstance(error, WickedError) else "Mend its permissions.")
+        return
+    recorded = [target.skills / file for file in (plan.before.files if plan.before else ())]
+    recorded += [target.root / file for file in (plan.before.hosts[name].files if plan.before else ())]
+    if missing := [path for path in recorded if not path.exists()]:
+        yield Check(name, "fail", f"Missing: {_some(missing)}", update)
+    elif not plan.is_idle:
+        what = (
+            "the Node.js package's skills" if plan.swept else f"version {installed_version(target)}, with other files"
+        )
+        yield Check(name, "warn", f"{target.skills} is out of date: it has {what}.", update)
+    if kept := plan.paths("keep"):
+        yield Check(
+            name, "warn", f"Edited, or not ours: {_some(kept)}", f"To have ours, with a backup: {update} --force"
+        )
+    if plan.is_idle and not kept:
+        yield Check(name, "ok", f"The files in {target.skills} match the receipt.")
+    for other in duplicates(target):
+        message = f"Duplicate skills: {name} finds them in {target.skills} and in {other}, and then loads neither."
+        yield Check(name, "warn", message, f"Keep one copy: {update.replace(' update ', ' uninstall ', 1)}")
+
+
+def _some(paths: Sequence[Path]) -> str:
+    return ", ".join(map(str, paths[:3])) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
+
+
+def _store() -> Iterator[Check]:
+    if not find_root(Path.cwd()):
+        yield Check("store", "ok", "This folder is in no project; `wicked-testing setup` makes one.")
+        return
+    try:
+        with open_ledger() as ledger:
+            stats = statistics(ledger)
+            ledger.require_writable()
+    except WickedError as error:
+        yield Check("store", "fail", error.message, error.hint)
+        return
+    for each in stats["unreadable"]:
+        yield Check("store", "fail", f"{each['path']} {each['problem']}", "Mend the file, or restore it from git.")
+    if stats["mode"] == "json-only":
+        yield Check(
+            "store", "fail", "The index cannot be opened.", "`wicked-testing reindex` says why, or rebuilds it."
+        )
+    elif not stats["unreadable"]:
+        yield Check("store", "ok", f"{plural(stats['counts']['runs'], 'run')}, schema {stats['schema_version']}.")

@@ -1,0 +1,84 @@
+"""Adds our stop hook to a user's JSON settings, or takes it out, and leaves the rest as it was."""
+
+import json
+import re
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wicked_testing.errors import WickedError
+from wicked_testing.install.changes import Change
+from wicked_testing.install.receipt import HostEntry
+from wicked_testing.install.rendering import Content
+from wicked_testing.install.targets import Target
+from wicked_testing.model.hosts import StopHook
+from wicked_testing.plugins.registry import Registry
+
+
+class HookPlan(NamedTuple):
+    changes: list[Change]
+    command: str = ""
+    made_file: bool = False
+    advice: str = ""
+
+
+def our_program() -> str | None:
+    script = Path(sysconfig.get_path("scripts"), "wicked-testing")
+    return str(script) if script.is_file() else shutil.which("wicked-testing")
+
+
+def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: bool) -> HookPlan:
+    # A host does not always have the PATH of the user's shell, but a project's settings go to other machines.
+    program = our_program() if target.scope == "user" else None
+    command = f"{shlex.quote(program or 'wicked-testing')} gate --hook"
+    hook = None
+    if (wanted or before.hook) and target.name in registry.names("installers"):
+        hook = registry.call(
+            "installers", target.name, "wicked_stop_hook", StopHook, command=command, scope=target.scope
+        )
+    if not hook:
+        return HookPlan([], advice="It has no stop hook, so none was added." if wanted else "")
+    path = target.root / hook.file
+    text = path.read_text(encoding="utf-8-sig", errors="surrogateescape") if path.exists() else ""
+    try:
+        old = json.loads(text if text.strip() else "{}")
+        new = _merged(old, hook, before.hook, command if wanted else "")
+    except (ValueError, TypeError, AttributeError) as error:
+        hint = "Make it plain JSON, with no comments, or edit the hook in it yourself. It was not changed."
+        raise WickedError("ERR_SETTINGS_INVALID", f"The hooks in {path} cannot be read: {error}.", hint) from None
+    made, changes = before.made_hook_file or not path.exists(), []
+    if not wanted and made and new in ({}, hook.required):
+        changes = [Change("remove", path)] if path.exists() else []
+    elif new != old:
+        indent = found[1] if (found := re.search(r"\n([ \t]+)", text)) else "  "
+        data = (json.dumps(new, indent=indent, ensure_ascii=False) + "\n").encode(errors="surrogateescape")
+        changes = [Change("write", path, Content(data))]
+    return HookPlan(changes, command, made, hook.advice) if wanted else HookPlan(changes)
+
+
+def _merged(settings: Any, hook: StopHook, old_command: str, command: str) -> Any:
+    def at(node: Any, keys: tuple[str, ...]) -> Any:
+        if keys:
+            child = at(node.get(keys[0], {} if keys[1:] else []), keys[1:])
+            emptied = not child and node.get(keys[0]) != child
+            return {key: value for key, value in {**node, keys[0]: child}.items() if key != keys[0] or not emptied}
+        if not isinstance(node, list):
+            raise TypeError(f"{'.'.join(hook.keys)} is not a list")
+        if command and json.dumps(command) in json.dumps(node):
+            return node
+        return [*(_without(node, old_command) if old_command else node), *([dict(hook.entry)] if command else [])]
+
+    return at({**hook.required, **settings} if command else settings, hook.keys)
+
+
+def _without(entries: list[Any], command: str) -> list[Any]:
+    """An entry is a command, or a group of them to which the user may have added."""
+    kept = []
+    for entry in entries:
+        if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) and entry["hooks"]:
+            kept += [{**entry, "hooks": rest}] if (rest := _without(entry["hooks"], command)) else []
+        elif not (isinstance(entry, dict) and command in entry.values()):
+            kept.append(entry)
+    return kept

@@ -1,0 +1,35 @@
+"""What is installed for a host, compared with what this package would install."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from wicked_testing.install.legacy import legacy_paths
+from wicked_testing.install.receipt import RECEIPT, read_marker, read_receipt
+from wicked_testing.install.targets import Target, project_root
+from wicked_testing.model.skill import PREFIX
+
+
+def is_installed(target: Target) -> bool:
+    """By us or by the Node.js package. Raises WickedError for a receipt that cannot be read."""
+    receipt = read_receipt(target.skills)
+    return target.name in receipt.hosts if receipt else bool(legacy_paths(target, ()))
+
+
+def installed_version(target: Target) -> str | None:
+    former = target.host.former_home
+    if (target.skills / RECEIPT).exists() or not former or target.root != target.host.home:
+        return read_marker(target.skills)
+    return read_marker(target.skills) or read_marker(former / "skills")
+
+
+def duplicates(target: Target) -> Sequence[Path]:
+    """Other folders in which this host finds our skills a second time."""
+    places = (base / name for base in (Path.home(), project_root()) for name in target.host.clashes)
+    own = {path.name: path.resolve() for path in target.skills.glob(f"{PREFIX}*")}
+    return [
+        folder
+        for folder in dict.fromkeys(places)
+        if any(
+            (folder / name / "SKILL.md").is_file() and (folder / name).resolve() != real for name, real in own.items()
+        )
+    ]
