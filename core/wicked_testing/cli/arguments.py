@@ -50,3 +50,10 @@ def count(typed: str) -> int:
     if not 0 < int(typed) <= 10_000:
         raise argparse.ArgumentTypeError("it must be from 1 to 10000")
     return int(typed)
+
+
+def shard(typed: str) -> tuple[int, int]:
+    number, _, total = (part.strip() for part in typed.partition("/"))
+    if not (number.isdecimal() and total.isdecimal() and 0 < int(number) <= int(total)):
+        raise argparse.ArgumentTypeError("it must be I/N with I from 1 to N, as in 2/3")
+    return int(number), int(total)

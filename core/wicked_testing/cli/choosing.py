@@ -57,6 +57,16 @@ def choose(ledger: Ledger, options: Options) -> Selection:
     return selection
 
 
+def keep_shard(selection: Selection, number: int, total: int) -> None:
+    """By path alone, so that every machine makes the same split."""
+    paths = sorted([*(scenario.path for scenario in selection.scenarios), *selection.malformed])
+    if not (own := set(paths[number - 1 :: total])):
+        message = f"Shard {number}/{total} is empty: there are only {len(paths)} scenarios."
+        raise WickedError("ERR_NO_SCENARIOS", message, f"Use at most {len(paths)} shards.")
+    selection.scenarios = [scenario for scenario in selection.scenarios if scenario.path in own]
+    selection.malformed = {path: error for path, error in selection.malformed.items() if path in own}
+
+
 def malformed_error(selection: Selection) -> WickedError | None:
     errors = list(selection.malformed.values())
     return WickedError(errors[0].code, "\n".join(e.message for e in errors), errors[0].hint) if errors else None

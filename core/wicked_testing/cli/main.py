@@ -26,6 +26,8 @@ COMMANDS = {
     "stats": "count the records, and compare the index with them",
     "tasks": "list, add or update tasks",
     "strategy": "save or show the test strategy",
+    "report": "write HTML, JUnit, CTRF or Markdown",
+    "merge": "take in other machines' stores",
     "reindex": "rebuild the index from the JSON records",
     "prune": "delete old evidence and keep its history",
     "install": "put the skills into AI CLIs",

@@ -40,6 +40,16 @@ class Presenter:
         if self._terminal:
             self._terminal.scenario_ended(run)
 
+    def replay(self, runs: Sequence[RunResult]) -> None:
+        """Shows runs that another process made."""
+        for run in runs if self._terminal else ():
+            self.progress.scenario_started(run.scenario)
+            for step in run.sections:
+                title = f"{step.number}. {step.name}" if step.number else step.name
+                self.progress.step_ended(title, step.status, step.duration_ms)
+            if self._terminal:
+                self._terminal.scenario_ended(run)
+
     def reply(self, error: WickedError | None = None, interrupted: bool = False, **more: Any) -> Reply:
         # What did not run is not proven.
         verdict = worst([*(run.verdict for run in self.runs), *(["INCONCLUSIVE"] if error or interrupted else [])])  # type: ignore[list-item]

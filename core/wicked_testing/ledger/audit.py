@@ -23,8 +23,10 @@ def _audit(run_id: str, problems: list[str], note: str = "") -> Audit:
 
 
 def audit_run(ledger: Ledger, run: Record, folder: Path | None = None) -> Audit:
-    folder = folder or evidence_folder(ledger, run["id"])
-    verdicts = ledger.list("verdicts", run_id=run["id"])
+    return audit_records(folder or evidence_folder(ledger, run["id"]), run, ledger.list("verdicts", run_id=run["id"]))
+
+
+def audit_records(folder: Path, run: Record, verdicts: list[Record]) -> Audit:
     sealed = (folder / "manifest.json").exists()
     if not verdicts and not sealed and run["status"] in ("running", "errored"):
         return _audit(run["id"], [], "it is still running" if run["status"] == "running" else "it died unsealed")

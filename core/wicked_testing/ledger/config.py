@@ -49,12 +49,16 @@ def require_root(start: Path) -> Path:
 
 
 def read_config(root: Path) -> Config:
+    return read_config_file(root / CONFIG)
+
+
+def read_config_file(path: Path) -> Config:
     def invalid(why: str) -> WickedError:
         hint = "Correct the file, or delete it and run `wicked-testing setup`; the history stays."
-        return WickedError("ERR_CONFIG_INVALID", f"{root / CONFIG} {why}.", hint)
+        return WickedError("ERR_CONFIG_INVALID", f"{path} {why}.", hint)
 
     try:
-        typed = json.loads((root / CONFIG).read_bytes())
+        typed = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise invalid(f"is not valid JSON: {error}") from None
     if not isinstance(typed, dict):

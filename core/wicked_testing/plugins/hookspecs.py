@@ -100,8 +100,8 @@ class ReporterHooks:
     """wicked_testing.reporters: an output format."""
 
     @hookspec(firstresult=True)
-    def wicked_report(self, runs: Sequence[RunResult]) -> str | None:
-        """Called with finished runs. Return the whole document."""
+    def wicked_report(self, runs: Sequence[RunResult], root: Path | None) -> str | None:
+        """Called with finished runs. Return the whole document. Under `report`, `root` is the project's folder."""
 
 
 class SinkHooks:

@@ -79,8 +79,8 @@ class Registry:
         index: Any = self.require("stores", store, "wicked_open_index", object, folder=folder)
         return index  # type: ignore[no-any-return]
 
-    def report(self, form: str, runs: Sequence[RunResult]) -> str:
-        return self.require("reporters", form, "wicked_report", str, runs=runs)
+    def report(self, form: str, runs: Sequence[RunResult], root: Path | None = None) -> str:
+        return self.require("reporters", form, "wicked_report", str, runs=runs, root=root)
 
     def _load(self, group: str, name: str) -> pluggy.HookRelay:
         if (group, name) not in self._hooks:

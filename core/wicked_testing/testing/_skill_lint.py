@@ -16,6 +16,7 @@ from wicked_testing.cli.main import COMMANDS, parse
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.skill import Skill
+from wicked_testing.model.text import one_line
 from wicked_testing.oracle.catalogue import QUERIES
 from wicked_testing.pipeline.lint import problems_of as scenario_problems
 from wicked_testing.plugins.operators import Operators
@@ -27,7 +28,7 @@ from wicked_testing.scenario.selection import select
 
 # Hosts drop descriptions when those of all skills together are too long.
 _LONGEST_DESCRIPTION = {"workflow": 300, 1: 150, 2: 150}
-_COMMAND = re.compile(r"(?m)(?:^|[;&|(]|\$ )[ \t]*wicked-testing +(?=[a-z-])(.*)")
+_COMMAND = re.compile(r"(?m)(?:^|[;&|(]|\$ )[ \t]*wicked-testing +(?=[a-z-])(?=(?s:(.*)))")
 _NEIGHBOUR = re.compile(
     r"wicked-testing:([a-z][\w-]*)|(?<![\w/.:-])(?:wicked-testing-)?((?:[a-z0-9]+-)+(?:engineer|tester|analy[sz]er|analyst"
     r"|auditor|reviewer|executor|hunter|archaeologist|orchestrator|synthesizer|assessor|strategist|designer))(?![\w/-])"
@@ -62,7 +63,7 @@ def page_problems(text: str, folder: Path, registry: Registry, scratch: Path) ->
                 yield f"the link to {target} leads nowhere inside the skill"
         elif token.type in ("fence", "code_inline") and token.info != "text":
             for command in _COMMAND.findall(token.content.replace("\\\n", " ")):
-                yield from (f"`wicked-testing {command}`: {p}" for p in _command(command, token, registry))
+                yield from (f"`wicked-testing {one_line(command)}`: {p}" for p in _command(command, token, registry))
             if token.info == "markdown" and _SCENARIO.search(token.content):
                 yield from _scenario(token.content, registry, scratch)
 
@@ -73,10 +74,10 @@ def _tokens(text: str) -> Iterator[Token]:
 
 
 def _command(line: str, token: Token, registry: Registry) -> Iterator[str]:
-    lexer = shlex.shlex(re.sub(r"\s2>.*", "", line), posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
+    lexer = shlex.shlex(re.sub(r" 2>", " >", line), posix=True, punctuation_chars="();<>|&\n")
+    lexer.whitespace_split, lexer.whitespace, lexer.commenters = True, " \t", ""
     try:
-        words = list(takewhile(lambda word: not re.fullmatch("[();<>|&]+", word), lexer))
+        words = list(takewhile(lambda word: not re.fullmatch("[();<>|&\n]+|#", word), lexer))
         if token.type == "code_inline" and len(words) == 1 and words[0] in COMMANDS:
             return  # only its name
         name, options = parse(words)

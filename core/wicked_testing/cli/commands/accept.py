@@ -6,10 +6,11 @@ from wicked_testing.cli import phases
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
 from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error, old_commit
 from wicked_testing.cli.inputs import read_text
-from wicked_testing.cli.output import Reply
+from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.person import Person
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter
+from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.plan import Plan
@@ -86,7 +87,14 @@ def _by_phase(ledger: Ledger, options: Options) -> Reply:
         return phases.write_phase(ledger, _only(choose(ledger, options)), old_commit(ledger, options))
     reviewer = None if options.review else _reviewer(ledger, options)
     if isinstance(reviewer, Host):
-        reviewer.require_usable(("reviewer",))
+        try:
+            reviewer.require_usable(("reviewer",))
+        except WickedError as error:
+            if options.host or options.phase == "review":
+                raise
+            # The phases are the way to go on when the config's host is not on this machine.
+            note(f"{error.message} The review is left to you.")
+            reviewer = None
     if options.phase == "review":
         stage = phases.review_phase(ledger, options.run, options.review, reviewer)
     elif options.run:
