@@ -59,9 +59,8 @@ def merge_store(ledger: Ledger, store: Path) -> Merged:
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     conclude_dead_runs(ledger)
-    projects = sorted(
-        {theirs["projects"].get(run["project_id"], {}).get("name") for run in news["runs"].values()} - {None}
-    )
+    owners = {run["project_id"] for run in news["runs"].values()} & theirs["projects"].keys()
+    projects = sorted({theirs["projects"][owner]["name"] for owner in owners})
     return Merged(0 if problems else len(news["runs"]), problems, projects)
 
 

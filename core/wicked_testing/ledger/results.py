@@ -42,7 +42,7 @@ def _from_records(ledger: Ledger, run: Record, verdict: Record) -> RunResult:
     duration_ms, unreviewed = (run[key] if type(run.get(key)) is int else 0 for key in ("duration_ms", "unreviewed"))
     return RunResult(
         run_id=run["id"],
-        scenario=scenario.get("name", run["scenario_id"]),
+        scenario=scenario.get("name") or run["scenario_id"],
         scenario_path=scenario.get("source_path") or "",
         verdict=_VERDICTS.get(verdict.get("verdict", ""), "FAIL" if run["status"] == "failed" else "INCONCLUSIVE"),
         status=run["status"],
