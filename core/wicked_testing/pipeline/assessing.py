@@ -1,5 +1,6 @@
 """`assess`: a specialist's analysis, recorded as a run."""
 
+import hashlib
 import json
 import os
 import shlex
@@ -47,7 +48,7 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
     """The run, and its assessment.json."""
     started, secrets = time.monotonic(), Secrets(os.environ)
     names = sorted({os.path.relpath(path, ledger.root) for path in paths})
-    title = secrets.mask(shorten(shlex.join(["assess", assessor.name, *names]), 160))
+    title = _title(secrets.mask(shlex.join(["assess", assessor.name, *names])))
     source = Sources(ledger).before_run()
     with closing(Spool()) as spool:
         assessed = assessor.assess(ledger.root, [_frozen(Path(path), spool) for path in paths])
@@ -73,6 +74,12 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
             )
             gaps = tuple(Finding("PARTIAL", secrets.mask(gap)) for gap in assessed.gaps)
             return finish(live, Pending(masked(result, secrets), gaps)), details
+
+
+def _title(command: str) -> str:
+    """Two long lists of paths that start alike must stay apart, or one's PASS would hide the other's FAIL."""
+    digest = hashlib.sha256(command.encode(errors="replace")).hexdigest()[:8]
+    return command if len(command) <= 160 else f"{shorten(command, 150)} {digest}"
 
 
 def _frozen(path: Path, spool: Spool) -> Subject:

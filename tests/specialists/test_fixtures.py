@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+from wicked_testing import api
+
+
+def assess(project, files, **options):
+    for name, content in files.items():
+        project.write(f"tests/fixtures/{name}", content)
+    return api.assess("test-data-manager", root=project.root, options=options)
+
+
+def found(result):
+    return [(f.rule, f.file.removeprefix("tests/fixtures/"), f.line) for f in result.findings]
+
+
+@pytest.mark.parametrize(
+    ("users", "line"),
+    [
+        ("id,name\n1,a\n2,b\n2,c\n", 4),
+        ('\ufeffID;Name\r\n1;"a,b"\r\n\r\n2;b\r\n2.0;c\r\n', 5),
+        ("Users,\nid,name\n1,a\n2,b\n2,c\n", 5),
+    ],
+)
+def test_duplicate_keys_and_dangling_references(project, users, line):
+    orders = '{"id": 1, "userId": 1}\n\n{"id": 2, "userId": 9}\n{"id": 3, "userId": null}\n'
+    result = assess(project, {"Users.CSV": users, "orders.jsonl": orders})
+    assert found(result) == [("duplicate-key", "Users.CSV", line), ("dangling-reference", "orders.jsonl", 3)]
+    assert (result.verdict, result.measures["references"]) == ("FAIL", 2)
+
+
+def test_each_set_of_fixtures_has_its_own_tables(project):
+    files = {"a/users.json": '[{"id": 1}]', "b/users.json": '[{"id": 2}]', "b/posts.csv": "id,user_id\n1,2\n2,1\n"}
+    assert found(assess(project, files)) == [("dangling-reference", "b/posts.csv", 3)]
+
+
+def test_options_name_what_cannot_be_guessed(project):
+    files = {"db.json": '{"users": [{"login": "a"}, {"login": "a"}],\n"posts": [{"author": "b"}]}'}
+    assert assess(project, files).verdict == "PASS"
+    result = assess(project, files, keys="users.login", references="posts.author=users")
+    assert found(result) == [("duplicate-key", "db.json", 1), ("dangling-reference", "db.json", 2)]
+    assert assess(project, files, keys="users.logon").verdict == "INCONCLUSIVE"
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "kind"),
+    [
+        ("note", "write to someone@notexample.com.", "email"),
+        ("note", "a@mail.example.com b@shop.test logo@2x.png", None),
+        ("note", "4999 9999 9999 9996", "card"),
+        ("note", "4999 9999 9999 9995", None),
+        ("note", "4242-4242-4242-4242", None),
+        ("created", 1700000000004, None),
+        ("note", "899-99-9999", "ssn"),
+        ("SSN", "899999999", "ssn"),
+        ("note", "000-12-3456", None),
+        ("note", "DE36 0000 0000 0000 0000 00 paid", "iban"),
+        ("note", "DE37 0000 0000 0000 0000 00", None),
+        ("note", "call +49 30 0000001", "phone"),
+        ("homePhone", "030 0000001", "phone"),
+        ("phone", "+1 (202) 555-0142", None),
+        ("at", "2024-01-02T03:04:05+01:00", None),
+    ],
+)
+def test_personal_data(project, field, value, kind):
+    result = assess(project, {"rows.json": json.dumps([{field: value}])})
+    assert (result.verdict, found(result)) == (("FAIL", [(kind, "rows.json", 1)]) if kind else ("PASS", []))
+
+
+def test_the_value_is_neither_shown_nor_kept(project):
+    project.write("data/users.csv", "id,name\nsomeone@notexample.com,a\nsomeone@notexample.com,b\n")
+    done = project.cli("assess", "test-data-manager", "data/users.csv", "--init")
+    assert "data/users.csv:3" in done.stdout
+    kept = b"".join(path.read_bytes() for path in project.store.rglob("*") if path.is_file())
+    assert b"someone" not in kept + done.stdout.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("x.json", "[{"), ("x.yaml", "a: b"), ("x.csv", b"id\n\xe9\n"), ("x.csv", 'a,b\n"1,2\n')]
+)
+def test_what_cannot_be_read_is_never_clean(project, name, content):
+    assert assess(project, {name: content}).verdict == "INCONCLUSIVE"
+    result = assess(project, {"users.csv": "id\n1\n"})
+    assert result.verdict == "PARTIAL"
+    assert name in result.gaps[0]
+
+
+def test_a_header_alone_proves_nothing(project):
+    assert assess(project, {"users.csv": "id,name\n"}).verdict == "INCONCLUSIVE"
