@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wicked_testing.api import Host, Launch, hookimpl
+from wicked_testing.api import Host, Launch, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, reply
 
@@ -11,6 +11,12 @@ from wicked_testing_installers.output import dig, events, fail, reply
 def wicked_host() -> Host:
     home, former = Path.home() / ".gemini/config", Path.home() / ".gemini/antigravity-cli"
     return Host(program="agy", home=home, project=".agents", hints=(former, home), former_home=former)
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    # The top of the file holds the hooks' names, and their events lie below.
+    return StopHook(file="hooks.json", keys=("wicked-testing", "Stop"), entry={"type": "command", "command": command})
 
 
 @hookimpl

@@ -27,7 +27,8 @@ def wicked_host() -> Host:
 
 @hookimpl
 def wicked_stop_hook(command: str) -> StopHook:
-    return StopHook(file="hooks.json", keys=("hooks", "Stop"), entry=command_group(command))
+    advice = "Codex skips a hook until you trust it: start codex and review it under /hooks."
+    return StopHook(file="hooks.json", keys=("hooks", "Stop"), entry=command_group(command), advice=advice)
 
 
 @hookimpl

@@ -27,7 +27,8 @@ def wicked_host() -> Host:
     # Antigravity makes this folder too.
     others = [path.name.startswith(("antigravity", "config")) for path in home.glob("*")]
     hints = () if others and all(others) else (home,)
-    return Host(program="gemini", home=home, project=".gemini", hints=hints, isolation="enforced")
+    advice = "Gemini loads a project's own skills and hooks only in a folder that you trust."
+    return Host(program="gemini", home=home, project=".gemini", hints=hints, isolation="enforced", advice=advice)
 
 
 @hookimpl

@@ -2,7 +2,7 @@
 
 import os
 
-from wicked_testing.api import Host, Launch, Role, hookimpl
+from wicked_testing.api import Host, Launch, Role, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
 from wicked_testing_installers.places import folder
@@ -14,6 +14,17 @@ def wicked_host() -> Host:
     if os.environ.get("KIRO_HOME"):
         advice += " Some versions ignore KIRO_HOME for skills; if none is listed, install with --path ~/.kiro."
     return Host(program="kiro-cli", home=folder("KIRO_HOME", ".kiro"), project=".kiro", advice=advice)
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopHook:
+    return StopHook(
+        file="hooks/wicked-testing.json",
+        keys=("hooks",),
+        entry={"name": "wicked-testing", "trigger": "Stop", "action": {"type": "command", "command": command}},
+        required={"version": "v1"},
+        advice=f"The hook needs Kiro CLI 3. On 2.x, add `{command}` to hooks.stop in your agent's own file.",
+    )
 
 
 @hookimpl

@@ -34,7 +34,9 @@ export default function (pi) {
 
 @hookimpl
 def wicked_host() -> Host:
-    return Host(program="pi", home=folder("PI_CODING_AGENT_DIR", ".pi/agent"), project=".pi", isolation="enforced")
+    home = folder("PI_CODING_AGENT_DIR", ".pi/agent")
+    advice = "pi loads a project's own skills only once you trust the project, or with --approve."
+    return Host(program="pi", home=home, project=".pi", isolation="enforced", advice=advice)
 
 
 @hookimpl

@@ -7,14 +7,15 @@ from wicked_testing import __version__
 from wicked_testing.cli.arguments import Options, Parser, text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.errors import WickedError
+from wicked_testing.install.doctor import check_command
 from wicked_testing.install.outcomes import Row, carry_out, failure
 from wicked_testing.install.plan import Wishes
-from wicked_testing.install.receipt import RECEIPT
 from wicked_testing.install.self_test import self_test
 from wicked_testing.install.state import is_installed
-from wicked_testing.install.targets import CUSTOM, Hosts, Target
+from wicked_testing.install.targets import Hosts, Target, hosts_in
 from wicked_testing.model.text import plural
-from wicked_testing.plugins.registry import Registry
+from wicked_testing.plugins.discovery import OUR_PACKAGE
+from wicked_testing.plugins.registry import BrokenPlugin, Registry
 from wicked_testing.plugins.skills import all_skills
 
 
@@ -38,9 +39,7 @@ def chosen(hosts: Hosts, options: Options, default: list[str]) -> tuple[list[Tar
     """The targets, and a row for each name that is none."""
     path = Path(options.path).expanduser().absolute() if options.path else None
     if path and not options.cli:
-        custom = hosts.target(CUSTOM, options.scope, path)
-        there = [name for name in (*hosts.known, CUSTOM) if _has(custom._replace(name=name), by_receipt=True)]
-        default = getattr(options, "assume_cli", None) or there or [hosts.owner_of(path)]
+        default = getattr(options, "assume_cli", None) or hosts_in(path) or [hosts.owner_of(path)]
     targets, rows = [], []
     for name in dict.fromkeys(options.cli or default):
         try:
@@ -54,11 +53,11 @@ def installed(hosts: Hosts, options: Options) -> list[str]:
     return [target.name for target in hosts.everywhere([options.scope]) if _has(target)]
 
 
-def _has(target: Target, by_receipt: bool = False) -> bool:
+def _has(target: Target) -> bool:
     try:
-        return is_installed(target) and (not by_receipt or (target.skills / RECEIPT).exists())
+        return is_installed(target)
     except WickedError:
-        return not by_receipt  # Its own row will say what is wrong.
+        return True  # Its own row will say what is wrong.
     except OSError:
         return False
 
@@ -72,8 +71,10 @@ def change(options: Options, command: str) -> Reply:
         hint = f"Name one with --cli={'|'.join(hosts.known)}, or give its folder with --path."
         raise WickedError("ERR_NO_CLI", "No AI CLI was found on PATH or in your home folder.", hint)
     skills, broken = all_skills(registry)
-    for message in (*(f"{b.name} of {b.package} is left out. {b.error}" for b in broken), *hosts.broken.values()):
-        note(str(message))
+    if targets and command != "uninstall":
+        _require_our_skills(broken)
+        for warning in _warnings(hosts, targets, broken):
+            note(warning)
     if tested := bool(installs and targets and not options.skip_self_test and not options.dry_run):
         self_test()
     wishes = Wishes(remove=command == "uninstall", force=options.force, hooks=installs and options.hooks)
@@ -87,9 +88,26 @@ def change(options: Options, command: str) -> Reply:
         **({"self_test": "passed" if tested else "skipped"} if installs else {}),
     }
     opening = f"wicked-testing {__version__}, {plural(len(skills), 'skill')}." + " The self-test passed." * tested
-    lines = [opening, *(line for row in rows for line in _lines(row)), *["It is not installed anywhere."] * (not rows)]
+    lines = [opening, *(line for row in rows for line in _lines(row))]
+    lines += [f"Nothing is installed with --scope={options.scope}."] * (not rows)
     lines += ["This was a dry run: nothing was changed."] * options.dry_run
     return Reply(data, "\n".join(lines), error=first_error(rows))
+
+
+def _require_our_skills(broken: list[BrokenPlugin]) -> None:
+    """Going on would take a working skill away, and call that a success."""
+    if ours := [each for each in broken if each.package == OUR_PACKAGE]:
+        raise WickedError("ERR_PLUGIN_BROKEN", ours[0].error, f"Reinstall the {OUR_PACKAGE} package.")
+
+
+def _warnings(hosts: Hosts, targets: list[Target], broken: list[BrokenPlugin]) -> Iterator[str]:
+    """What would make an install look healthy and not work."""
+    yield from (f"{each.name} of {each.package} is left out. {each.error}" for each in broken)
+    yield from map(str, hosts.broken.values())
+    if (command := check_command(needed=True)).fix:
+        yield f"{command.message} {command.fix}"
+    for root in {target.root for target in targets if target.root.name == "skills"}:
+        yield f"The skills go in {root / 'skills'}. To have them in {root}, use --path={root.parent}."
 
 
 def first_error(rows: list[Row]) -> WickedError | None:
@@ -104,9 +122,9 @@ def _lines(row: Row) -> Iterator[str]:
         return
     counts = [f"{plural(row[key], 'file')} {key}" for key in ("written", "removed") if row[key]]
     yield ", ".join([f"{row['target']}: {row['status']}, {row['dir']}", *counts, *["with the stop hook"] * row["hook"]])
-    yield from (
-        f"  kept {path}: it is yours, or you edited it. --force backs it up and goes on." for path in row["kept"]
-    )
+    # After an uninstall there is no receipt, and so nothing for --force to act on.
+    remedy = "" if row["status"] == "uninstalled" else " --force puts it in a backup."
+    yield from (f"  kept {path}: it is yours, or you edited it.{remedy}" for path in row["kept"])
     yield from (f"  backed up {path}" for path in row["backed_up"])
     if row["swept"]:
         yield f"  moved away what the Node.js package had left: {', '.join(Path(path).name for path in row['swept'])}"

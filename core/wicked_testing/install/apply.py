@@ -50,8 +50,10 @@ def apply_plan(plan: Plan) -> Path | None:
 
 def _tidy(plan: Plan, moved: list[Path]) -> None:
     before, folder = plan.before or Receipt(), plan.targets[0].skills
+    disk.clear_staged(folder)
     disk.tidy((folder / name for name in before.files), folder)
     for target in plan.targets:
+        disk.clear_staged(target.root)
         own = (target.root / name for name in before.hosts.get(target.name, HostEntry()).files)
         gone = (path for path in (*moved, *plan.paths("remove")) if not path.is_relative_to(folder))
         disk.tidy((*own, *gone), target.root)
@@ -62,7 +64,8 @@ def _both(before: Receipt, after: Receipt) -> Receipt:
         return {name: sorted({*first.get(name, ()), *second.get(name, ())}) for name in {**first, **second}}
 
     hosts = {
-        name: evolve(entry, files=joined(before.hosts.get(name, entry).files, entry.files))
+        name: evolve(entry, files=joined(old.files, entry.files), hook=old.hook or entry.hook)
         for name, entry in after.hosts.items()
+        for old in [before.hosts.get(name, entry)]
     }
     return evolve(after, files=joined(before.files, after.files), hosts={**before.hosts, **hosts})

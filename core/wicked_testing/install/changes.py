@@ -30,6 +30,9 @@ def compare(
             continue
         now = None if any(map(path.is_relative_to, swept)) else _hash_of(path)
         goal = digest(content.data) if content else None
+        # The same text behind a link that we did not write through is an original, such as a checkout's.
+        if now and now == goal and name not in recorded and path.resolve() != folder.resolve() / name:
+            continue
         is_ours = now in (None, goal, *recorded.get(name, ()))
         if not is_ours and not force:
             result.changes.append(Change("keep", path))

@@ -27,6 +27,8 @@ def write(path: Path, data: bytes, executable: bool = False) -> None:
     staged.unlink(missing_ok=True)
     mode = real.stat().st_mode & 0o777 if real.exists() else 0o777 if executable else 0o666
     with os.fdopen(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+        if real.exists():
+            os.fchmod(file.fileno(), mode)  # the umask is for new files
         file.write(data)
     staged.replace(real)
 
@@ -34,6 +36,11 @@ def write(path: Path, data: bytes, executable: bool = False) -> None:
 def remove(path: Path) -> None:
     path.resolve().unlink(missing_ok=True)
     path.unlink(missing_ok=True)
+
+
+def clear_staged(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / _STAGED).unlink()
 
 
 def move(path: Path, destination: Path) -> None:
@@ -45,6 +52,6 @@ def tidy(files: Iterable[Path], top: Path) -> None:
     """Removes the folders below `top` that held these files and are now empty."""
     folders = {folder for file in files for folder in file.parents if top in folder.parents}
     for folder in sorted(folders, reverse=True):
+        clear_staged(folder)
         with suppress(OSError):
-            (folder / _STAGED).unlink(missing_ok=True)
             folder.rmdir()

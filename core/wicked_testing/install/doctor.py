@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import subprocess
+import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,15 +12,17 @@ from typing import Literal, NamedTuple
 from wicked_testing import __version__
 from wicked_testing.errors import WickedError
 from wicked_testing.install.plan import Wishes, make_plan
-from wicked_testing.install.state import duplicates, installed_version, is_installed
-from wicked_testing.install.targets import Target
+from wicked_testing.install.receipt import RECEIPT
+from wicked_testing.install.state import duplicates, installed_version, is_installed, other_places
+from wicked_testing.install.targets import CUSTOM, Target, project_root
 from wicked_testing.ledger.config import find_root
 from wicked_testing.ledger.runs import open_ledger
 from wicked_testing.ledger.upkeep import statistics
 from wicked_testing.model.skill import Skill
 from wicked_testing.model.text import plural
+from wicked_testing.plugins.discovery import OUR_PACKAGE
 from wicked_testing.plugins.hookspecs import GROUPS
-from wicked_testing.plugins.registry import Registry
+from wicked_testing.plugins.registry import BrokenPlugin, Registry
 from wicked_testing.plugins.skills import all_skills
 from wicked_testing.runner.shell import find_bash
 
@@ -34,22 +37,39 @@ class Check(NamedTuple):
 def examine(registry: Registry, targets: Sequence[Target], detected: Sequence[str]) -> list[Check]:
     skills, broken = all_skills(registry)
     broken += [each for group in GROUPS if group != "specialists" for each in registry.broken(group)]
-    plugins = [
-        Check("plugins", "warn", f"{b.name} of {b.package}: {b.error}", f"Upgrade or uninstall {b.package}.")
-        for b in broken
-    ]
+    plugins = list(map(_plugin, broken))
     installs = [check for target in targets for check in _install(registry, skills, target)]
     covered = {check.name for check in installs}
     for name in (name for name in detected if name not in covered):
-        installs.append(Check(name, "warn", "It is here, and has no skills.", f"wicked-testing install --cli={name}"))
+        installs.append(_not_installed([target for target in targets if target.name == name][-1]))
     return [
         _bash(),
         _sqlite(),
-        _command(needed=bool(covered)),
+        check_command(needed=bool(covered)),
         *(plugins or [Check("plugins", "ok", f"All load, with {plural(len(skills), 'skill')}.")]),
         *(installs or [Check("install", "warn", "No AI CLI was found.", "wicked-testing install --cli=NAME")]),
         *_store(),
     ]
+
+
+def _plugin(broken: BrokenPlugin) -> Check:
+    message = f"{broken.name} of {broken.package}: {broken.error}"
+    if broken.package == OUR_PACKAGE:
+        return Check("plugins", "fail", message, f"Reinstall the {OUR_PACKAGE} package.")
+    return Check("plugins", "warn", message, f"Upgrade or uninstall {broken.package}.")
+
+
+def _not_installed(target: Target) -> Check:
+    if shared := [folder for folder in other_places(target) if (folder / RECEIPT).is_file()]:
+        return Check(target.name, "ok", f"It reads the skills in {shared[0]}.")
+    return Check(target.name, "warn", f"{target.skills} does not have the skills.", _command_for("install", target))
+
+
+def _command_for(verb: str, target: Target) -> str:
+    in_project = target.scope == "project"
+    usual = target.root == (project_root() / target.host.project if in_project else target.host.home)
+    flags = [*["--scope=project"] * in_project, *[f"--path={target.root}"] * (not usual or target.name == CUSTOM)]
+    return shlex.join(["wicked-testing", verb, f"--cli={target.name}", *flags])
 
 
 def _output(*command: str) -> str:
@@ -81,25 +101,19 @@ def _sqlite() -> Check:
     return Check("sqlite", "ok", f"SQLite {sqlite3.sqlite_version}")
 
 
-def _command(needed: bool) -> Check:
+def check_command(needed: bool) -> Check:
     """Skills call the command by its bare name."""
     found = shutil.which("wicked-testing")
     fix = f"Put {sysconfig.get_path('scripts')} first on the PATH that your AI CLI starts with."
-    if found and (version := _output(found, "--version")) == __version__:
+    is_this = found and Path(found).resolve() == Path(sys.argv[0]).resolve()
+    if found and (version := __version__ if is_this else _output(found, "--version")) == __version__:
         return Check("command", "ok", f"The skills reach {found}.")
     problem = f"{found} is not this version: it says {version[:40]!r}." if found else "wicked-testing is not on PATH."
     return Check("command", "fail" if needed else "warn", f"{problem} The skills call it by that name.", fix)
 
 
 def _install(registry: Registry, skills: Sequence[Skill], target: Target) -> Iterator[Check]:
-    name = target.name
-    usual = target.root == target.host.home or (target.scope == "project" and target.root.match(target.host.project))
-    flags = [
-        f"--cli={name}",
-        *["--scope=project"] * (target.scope == "project"),
-        *[f"--path={target.root}"] * (not usual),
-    ]
-    update = shlex.join(["wicked-testing", "update", *flags])
+    name, update = target.name, _command_for("update", target)
     try:
         if not is_installed(target):
             return
@@ -124,7 +138,7 @@ def _install(registry: Registry, skills: Sequence[Skill], target: Target) -> Ite
         yield Check(name, "ok", f"The files in {target.skills} match the receipt.")
     for other in duplicates(target):
         message = f"Duplicate skills: {name} finds them in {target.skills} and in {other}, and then loads neither."
-        yield Check(name, "warn", message, f"Keep one copy: {update.replace(' update ', ' uninstall ', 1)}")
+        yield Check(name, "warn", message, f"Keep one copy: {_command_for('uninstall', target)}")
 
 
 def _some(paths: Sequence[Path]) -> str:

@@ -46,9 +46,13 @@ def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: boo
         old = json.loads(text if text.strip() else "{}")
         new = _merged(old, hook, before.hook, command if wanted else "")
     except (ValueError, TypeError, AttributeError) as error:
-        hint = "Make it plain JSON, with no comments, or edit the hook in it yourself. It was not changed."
+        # Some hosts allow comments. A file that is already as it should be need not be understood.
+        if (json.dumps(command if wanted else before.hook, ensure_ascii=False) in text) == wanted:
+            return HookPlan([], command) if wanted else HookPlan([])
+        edit = f"add the hook `{command}` to" if wanted else f"take the hook `{before.hook}` out of"
+        hint = f"Make it plain JSON, with no comments, or {edit} it yourself. Then run this again."
         raise WickedError("ERR_SETTINGS_INVALID", f"The hooks in {path} cannot be read: {error}.", hint) from None
-    made, changes = before.made_hook_file or not path.exists(), []
+    made, changes = not path.is_symlink() and (before.made_hook_file or not path.exists()), []
     if not wanted and made and new in ({}, hook.required):
         changes = [Change("remove", path)] if path.exists() else []
     elif new != old:
@@ -79,6 +83,6 @@ def _without(entries: list[Any], command: str) -> list[Any]:
     for entry in entries:
         if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) and entry["hooks"]:
             kept += [{**entry, "hooks": rest}] if (rest := _without(entry["hooks"], command)) else []
-        elif not (isinstance(entry, dict) and command in entry.values()):
+        elif json.dumps(command) not in json.dumps(entry):
             kept.append(entry)
     return kept

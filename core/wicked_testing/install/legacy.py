@@ -29,6 +29,12 @@ def _has_only_a_marker(skills: Path) -> bool:
 def _layouts(root: Path, names: Sequence[str]) -> Iterator[Path]:
     yield from sorted((root / "agents").glob(f"{PREFIX}*.md"))
     for path in sorted((root / "commands/wicked-testing").glob("*.md")):
-        if path.stem in (*names, "acceptance", "oracle") or (path.is_file() and b"wicked-testing" in path.read_bytes()):
+        if path.stem in (*names, "acceptance", "oracle") or _names_us(path):
             yield path
-    yield from (root / "skills" / name for name in (*_BARE, *(PREFIX + name for name in (*_RETIRED, *names))))
+    # Anyone may have a skill called test-runner.
+    yield from (root / "skills" / name for name in _BARE if _names_us(root / "skills" / name / "SKILL.md"))
+    yield from (root / "skills" / f"{PREFIX}{name}" for name in (*_RETIRED, *names))
+
+
+def _names_us(path: Path) -> bool:
+    return path.is_file() and b"wicked-testing" in path.read_bytes()

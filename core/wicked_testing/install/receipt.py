@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path, PurePosixPath
 
 import tomli_w
-from attrs import define, field
+from attrs import asdict, define, field
 
 from wicked_testing.errors import WickedError
 
@@ -32,8 +32,6 @@ class Receipt:
     hosts: dict[str, HostEntry] = field(factory=dict)
 
     def text(self) -> bytes:
-        from attrs import asdict
-
         return tomli_w.dumps({"format": _FORMAT, **asdict(self)}).encode()
 
 

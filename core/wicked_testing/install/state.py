@@ -22,13 +22,23 @@ def installed_version(target: Target) -> str | None:
     return read_marker(target.skills) or read_marker(former / "skills")
 
 
+def other_places(target: Target) -> list[Path]:
+    """The other folders that this host reads, if it is one that minds finding a skill twice."""
+    host = target.host
+    # The host's own folder in HOME is not read when a variable has moved it.
+    in_home = (
+        host.home / "skills" if name == f"{host.project}/skills" else Path.home() / name for name in host.clashes
+    )
+    places = dict.fromkeys((*in_home, *(project_root() / name for name in host.clashes)))
+    return [folder for folder in places if folder != target.skills]
+
+
 def duplicates(target: Target) -> Sequence[Path]:
     """Other folders in which this host finds our skills a second time."""
-    places = (base / name for base in (Path.home(), project_root()) for name in target.host.clashes)
     own = {path.name: path.resolve() for path in target.skills.glob(f"{PREFIX}*")}
     return [
         folder
-        for folder in dict.fromkeys(places)
+        for folder in other_places(target)
         if any(
             (folder / name / "SKILL.md").is_file() and (folder / name).resolve() != real for name, real in own.items()
         )

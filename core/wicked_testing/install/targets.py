@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence import git
+from wicked_testing.install.receipt import read_receipt
 from wicked_testing.ledger.config import find_root
 from wicked_testing.model.hosts import Host, Scope
 from wicked_testing.plugins.registry import Registry
@@ -41,7 +42,8 @@ class Hosts:
         return [name for name, host in self.known.items() if shutil.which(host.program) or _has_left_traces(host)]
 
     def target(self, name: str, scope: Scope, path: Path | None = None) -> Target:
-        if path and name == CUSTOM:
+        # A host whose plugin is gone must still be removable.
+        if path and name not in self.known and (name == CUSTOM or name in hosts_in(path)):
             return Target(name, Host(program="", home=path, project=""), path, scope)
         if name not in self.known:
             hint = f"Use one of: {', '.join(self.known)}."
@@ -55,6 +57,14 @@ class Hosts:
     def owner_of(self, path: Path) -> str:
         named = (name for name, host in self.known.items() if path == host.home or path.name == f".{name}")
         return next(named, CUSTOM)
+
+
+def hosts_in(root: Path) -> list[str]:
+    try:
+        receipt = read_receipt(root / "skills")
+    except (WickedError, OSError):
+        return []  # The plan will say what is wrong.
+    return list(receipt.hosts) if receipt else []
 
 
 def project_root() -> Path:

@@ -10,6 +10,8 @@ Role = Literal["writer", "executor", "reviewer"]
 Isolation = Literal["enforced", "advisory", "none"]
 Scope = Literal["user", "project"]
 
+ROLE_VARIABLE = "WICKED_TESTING_ROLE"  # set for an AI CLI that plays a role, so that our stop hook leaves it alone
+
 
 @frozen(kw_only=True)
 class Host:

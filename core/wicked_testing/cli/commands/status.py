@@ -33,7 +33,12 @@ def run(options: Options) -> Reply:
                 "up_to_date": foreseen["status"] == "up-to-date",
                 "present": version is not None,
                 "edited": foreseen.get("kept", []),
+                "problem": foreseen.get("error"),
             }
         )
-    text = table(rows) or "No AI CLI was found, and nothing is installed."
+    lines = [table([{key: row[key] for key in ("cli", "dir", "installed_version", "up_to_date")} for row in rows])]
+    lines += [f"{row['cli']}: {path} is yours, or you edited it." for row in rows for path in row["edited"]]
+    lines += [f"{row['cli']}: {row['problem']}" for row in rows if row["problem"]]
+    lines += [f"This package is version {__version__}."]
+    text = "\n".join(lines) if rows else f"No AI CLI was found, and nothing is installed with --scope={options.scope}."
     return Reply({"version": __version__, "targets": rows}, text, error=first_error(failures))

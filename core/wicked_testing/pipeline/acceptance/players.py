@@ -12,7 +12,7 @@ from typing import Protocol
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.git import REPOSITORY_VARIABLES
-from wicked_testing.model.hosts import Launch, Role
+from wicked_testing.model.hosts import ROLE_VARIABLE, Launch, Role
 from wicked_testing.model.review import Review
 from wicked_testing.model.text import shorten
 from wicked_testing.pipeline.acceptance.packet import REQUEST, Packet
@@ -88,7 +88,8 @@ class Host:
         with self._launch(role) as (launch, _):
             command = [*launch.command, *([prompt] if launch.prompt_as_argument else [])]
             stdin = "" if launch.prompt_as_argument else prompt
-            done = run_program(command, folder, _environment() | dict(launch.env), stdin, self._timeout, interrupts)
+            env = {**_environment(), **launch.env, ROLE_VARIABLE: role}
+            done = run_program(command, folder, env, stdin, self._timeout, interrupts)
         reply, trouble = "", _trouble(done)
         try:
             if not done.stopped:
