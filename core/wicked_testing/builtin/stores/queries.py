@@ -33,7 +33,7 @@ _TASKS = f"FROM tasks t JOIN projects p ON p.id = t.project_id WHERE {_PROJECT}"
 # After two branches are merged, one scenario has two records. These are the ids of all that are one with s.
 _TWINS = """SELECT t.id FROM scenarios t JOIN projects tp ON tp.id = t.project_id
     WHERE t.name = s.name AND tp.name = p.name"""
-_FIRST_TWIN = f"s.id = ({_TWINS} ORDER BY t.created_at, t.id LIMIT 1)"
+FIRST_TWIN = f"s.id = ({_TWINS} ORDER BY t.created_at, t.id LIMIT 1)"
 _SETTLED = "status IN ('passed', 'failed')"
 
 
@@ -48,7 +48,7 @@ def _turned(old: str, new: str) -> str:
     return f"""SELECT {_NAMES}, o.id AS old_id, n.id AS new_id, n.started_at FROM {_SCENARIOS}
         JOIN runs o ON o.id = {_edge(old, "DESC")}
         JOIN runs n ON n.id = {_edge(new, "ASC", "e.started_at > o.started_at")}
-        WHERE {_CHOSEN} AND {_FIRST_TWIN} AND n.started_at >= :since AND n.started_at < :until
+        WHERE {_CHOSEN} AND {FIRST_TWIN} AND n.started_at >= :since AND n.started_at < :until
         ORDER BY n.started_at DESC"""
 
 
@@ -103,7 +103,7 @@ _QUERIES = {
         WHERE {_CHOSEN} {_NEWEST}""",
     # Answers as they stand.
     "scenarios_for_project": f"""SELECT s.id, s.name, s.format_version, s.source_path, s.created_at FROM {_SCENARIOS}
-        WHERE {_PROJECT} AND {_FIRST_TWIN} ORDER BY s.created_at DESC LIMIT :limit""",
+        WHERE {_PROJECT} AND {FIRST_TWIN} ORDER BY s.created_at DESC LIMIT :limit""",
     "last_verdict_for_scenario": f"""
         SELECT v.verdict, v.created_at, v.reason, v.reviewer, r.started_at, r.finished_at, s.name AS scenario_name
         FROM scenarios s CROSS JOIN projects p CROSS JOIN runs r CROSS JOIN verdicts v
@@ -133,7 +133,7 @@ _UNFILTERED = {"since": "", "until": "9999", "limit": 1 << 62}
 
 
 def statement(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    given = {key: _value(value) for key, value in params.items() if value is not None}
+    given = {key: storable(value) for key, value in params.items() if value is not None}
     bound: dict[str, Any] = defaultdict(lambda: None, _UNFILTERED | given)
     if name != "ids_where":
         return _QUERIES[name], bound
@@ -145,7 +145,7 @@ def statement(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]
 def row_of(table: str, record: Record) -> list[object]:
     if table == "runs" and type(record.get("duration_ms")) is not int:
         record = {**record, "duration_ms": _duration(record)}
-    return [_value(record.get(column)) for column in COLUMNS[table]]
+    return [storable(record.get(column)) for column in COLUMNS[table]]
 
 
 def _duration(run: Record) -> int | None:
@@ -156,7 +156,7 @@ def _duration(run: Record) -> int | None:
     return round(taken.total_seconds() * 1000)
 
 
-def _value(value: object) -> object:
+def storable(value: object) -> object:
     """Whatever a record holds, as something that a database takes."""
     if value is None or (type(value) is int and abs(value) < 1 << 63):
         return value
