@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 DEMO = .venv-demo
+ACTIONLINT = $(CURDIR)/.cache/actionlint
 
-.PHONY: demo test test-hosts lint bench-ledger
+.PHONY: demo test test-hosts test-browser test-postgres lint lint-recipes bench bench-ledger
 
 demo: $(DEMO)/ready
 	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
@@ -16,6 +17,18 @@ test-hosts: $(VENV)/ready
 	tests/hosts/install.sh
 	tests/hosts/offline.sh $(VENV)/bin/pytest -q -n 2 tests/hosts
 
+test-browser: $(VENV)/ready
+	$(VENV)/bin/pip install -q --disable-pip-version-check -e '.[browser]'
+	tests/browser/install.sh
+	$(VENV)/bin/pytest -q tests/browser
+
+test-postgres: $(VENV)/ready
+	$(VENV)/bin/pip install -q --disable-pip-version-check -e '.[postgres]'
+	$(VENV)/bin/pytest -q tests/postgres
+
+lint-recipes: $(ACTIONLINT)/bin/actionlint
+	PATH="$(ACTIONLINT)/bin:$$PATH" actionlint docs/recipes/github-actions.yml
+
 lint: $(VENV)/ready
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
@@ -24,6 +37,9 @@ lint: $(VENV)/ready
 
 bench-ledger: $(VENV)/ready
 	$(VENV)/bin/python tests/benchmarks/ledger.py
+
+$(ACTIONLINT)/bin/actionlint:
+	micromamba create -q -y -p $(ACTIONLINT) --override-channels -c conda-forge actionlint
 
 $(DEMO)/ready: pyproject.toml
 	$(PYTHON) -m venv $(DEMO)

@@ -4,6 +4,10 @@ from pathlib import Path
 DEFAULT_FOLDER = "scenarios"
 
 
+def is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in (".md", ".markdown")
+
+
 def markdown_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """The files that may be scenarios, in a fixed order. Links to folders are followed, but not in circles."""
     if not folder.is_dir() or folder.resolve() in above:
@@ -13,5 +17,5 @@ def markdown_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
             continue
         if path.is_dir():
             yield from markdown_in(path, above | {folder.resolve()})
-        elif path.suffix.lower() in (".md", ".markdown") and path.stem.lower() != "readme":
+        elif is_markdown(path) and path.stem.lower() != "readme":
             yield path

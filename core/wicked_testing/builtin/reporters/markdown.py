@@ -3,22 +3,55 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from wicked_testing.api import RunResult, StepResult, hookimpl, printable
+from wicked_testing.api import RunResult, StepResult, hookimpl, printable, shorten
 
 _STATUS_WORDS = {"PASS": "passed", "FAIL": "failed", "SKIPPED": "skipped"}
+_WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
+_HALF_A_COMMENT = 30_000  # GitHub takes 65,536 characters
 _CODE_OR_MARKUP = re.compile(r"(?<!`)(`+)(?!`).{1,400}?(?<!`)\1(?!`)|[\\`<\[*&~]|(?<!\w)_")
 
 
 @hookimpl
-def wicked_report(runs: Sequence[RunResult]) -> str:
+def wicked_report(runs: Sequence[RunResult], root: Path | None) -> str:
+    return printable(_for_a_pull_request(runs) if root else _as_they_ran(runs)) + "\n"
+
+
+def _as_they_ran(runs: Sequence[RunResult]) -> str:
     parts = ["\n".join(_run(run)) for run in runs]
     if len(runs) > 1:
-        counts = Counter(run.verdict for run in runs)
         listed = [f"- {run.verdict}: {_text(run.scenario)}" for run in runs if run.verdict != "PASS"]
-        totals = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
-        parts.append("\n".join(["## Summary", "", f"**Scenarios**: {totals}", *([""] if listed else []), *listed]))
-    return printable("\n\n".join(parts)) + "\n"
+        totals = f"**Scenarios**: {_totals(runs)}"
+        parts.append("\n".join(["## Summary", "", totals, *([""] if listed else []), *listed]))
+    return "\n\n".join(parts)
+
+
+def _for_a_pull_request(runs: Sequence[RunResult]) -> str:
+    """The worst first, and short enough for a comment."""
+    ordered = sorted(runs, key=lambda run: (_WORST_FIRST.index(run.verdict), not run.unreviewed))
+    rows = [
+        _row(run.verdict, _text(shorten(run.scenario, 100)), _seconds(run.duration_ms), _text(shorten(run.reason, 200)))
+        for run in ordered
+    ]
+    details = ["\n".join(_run(run)) for run in ordered if run.verdict != "PASS" or run.unreviewed]
+    table = ["| Verdict | Scenario | Duration | Reason |", "|---|---|---|---|", *_fitting(rows, "runs")]
+    parts = [f"# wicked-testing: {ordered[0].verdict}", f"**Runs**: {_totals(runs)}", "\n".join(table)]
+    return "\n\n".join([*parts, *_fitting(details, "runs' details")])
+
+
+def _fitting(parts: Sequence[str], what: str) -> list[str]:
+    kept, room = [], _HALF_A_COMMENT
+    for part in parts:
+        if len(part) < room:
+            kept.append(part)
+            room -= len(part) + 2
+    left_out = len(parts) - len(kept)
+    return [*kept, f"\n{left_out} more {what} are left out; the HTML report has room."] if left_out else kept
+
+
+def _totals(runs: Sequence[RunResult]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in Counter(run.verdict for run in runs).most_common())
 
 
 def _run(run: RunResult) -> Iterator[str]:

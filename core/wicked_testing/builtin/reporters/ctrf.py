@@ -1,0 +1,47 @@
+"""The Common Test Report Format, with one test a run."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from wicked_testing.api import RunResult, hookimpl, printable
+from wicked_testing.builtin.reporters.plain import account_of
+
+# INCONCLUSIVE is not CTRF's "other", which its tools let through.
+_STATUS = {"PASS": "passed", "FAIL": "failed", "INCONCLUSIVE": "failed"}
+
+
+@hookimpl
+def wicked_report(runs: Sequence[RunResult]) -> str:
+    tests = [_test(run) for run in runs]
+    counts = Counter(test["status"] for test in tests)
+    summary = {
+        "tests": len(tests),
+        **{status: counts[status] for status in ("passed", "failed", "skipped", "pending", "other")},
+        "start": min((test["start"] for test in tests if "start" in test), default=0),
+        "stop": max((test["stop"] for test in tests if "stop" in test), default=0),
+    }
+    results = {"tool": {"name": "wicked-testing"}, "summary": summary, "tests": tests}
+    return json.dumps({"reportFormat": "CTRF", "specVersion": "0.0.0", "results": results}, indent=2) + "\n"
+
+
+def _test(run: RunResult) -> dict[str, Any]:
+    test: dict[str, Any] = {
+        "name": printable(run.scenario),
+        "status": _STATUS.get(run.verdict, "skipped"),
+        "rawStatus": run.verdict,
+        "duration": run.duration_ms,
+        "steps": [{"name": printable(s.name), "status": _STATUS.get(s.status, "skipped")} for s in run.sections],
+        "extra": {"run_id": run.run_id, "unreviewed": run.unreviewed, "evidence_path": run.evidence_path},
+    }
+    with suppress(ValueError):  # a record that another program wrote may have any text for a time
+        test["start"] = round(datetime.fromisoformat(run.started_at).timestamp() * 1000)
+        test["stop"] = test["start"] + run.duration_ms
+    if run.scenario_path:
+        test["filePath"] = run.scenario_path
+    if run.verdict != "PASS":
+        test |= {"message": printable(f"{run.verdict}: {run.reason}"), "trace": account_of(run)}
+    return test

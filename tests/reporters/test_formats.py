@@ -1,0 +1,94 @@
+"""JUnit, CTRF and Markdown, as their readers see them."""
+
+import json
+
+import pytest
+from junitparser import JUnitXml
+from markdown_it import MarkdownIt
+
+from support import steps
+
+MARKUP = "<b>a|b</b> & [c](d)"
+SCENARIOS = {
+    "good": steps("echo fine"),
+    "bad": steps(r"printf 'a\0\033[31m\377\357\277\277]]><x>\n'; exit 1", frontmatter=f'name: "{MARKUP}"'),
+    "unsure": steps("false | cat"),
+    "partial": steps("true", "no-such-tool", frontmatter="tools:\n  optional: [no-such-tool]"),
+}
+
+
+@pytest.fixture(scope="module")
+def history(module_project):
+    for name, text in SCENARIOS.items():
+        module_project.write(f"scenarios/{name}.md", text)
+    module_project.cli("run", "--init")
+    return module_project
+
+
+def junit_outcomes(project, *flags):
+    assert project.cli("report", "-o", "out.xml", *flags).returncode == 0
+    (suite,) = JUnitXml.fromfile(str(project.root / "out.xml"))
+    return {case.name: [type(result).__name__ for result in case.result] for case in suite}
+
+
+def test_junit_is_valid_whatever_was_printed_and_only_a_pass_passes(history):
+    assert junit_outcomes(history) == {"good": [], MARKUP: ["Failure"], "unsure": ["Error"], "partial": ["Skipped"]}
+    assert "]]&gt;&lt;x&gt;" in history.read("out.xml")
+
+
+def test_ctrf_counts_inconclusive_as_failed(history):
+    results = json.loads(history.cli("report", "--format=ctrf").stdout)["results"]
+    assert {test["name"]: (test["status"], test["rawStatus"]) for test in results["tests"]} == {
+        "good": ("passed", "PASS"),
+        MARKUP: ("failed", "FAIL"),
+        "unsure": ("failed", "INCONCLUSIVE"),
+        "partial": ("skipped", "PARTIAL"),
+    }
+    summary = results["summary"]
+    assert [summary[key] for key in ("tests", "passed", "failed", "skipped")] == [4, 1, 2, 1]
+    assert 0 < summary["start"] <= summary["stop"]
+
+
+@pytest.mark.parametrize("file", ["out.xml", "out.json"])
+def test_our_own_readers_agree(history, file):
+    history.cli("report", "-o", file)
+    (report,) = history.json("measure", file)["reports"]
+    assert [report["measures"][key] for key in ("tests", "passed", "skipped")] == [4, 1, 1]
+
+
+def test_markdown_leads_with_the_worst_and_keeps_text_as_text(history):
+    page = MarkdownIt().enable("table").render(history.cli("report", "--format", "markdown").stdout)
+    assert page.startswith("<h1>wicked-testing: FAIL</h1>")
+    assert page.index("<td>FAIL") < page.index("<td>INCONCLUSIVE") < page.index("<td>PARTIAL") < page.index("<td>PASS")
+    assert "<td>&lt;b&gt;a|b&lt;/b&gt; &amp; [c](d)</td>" in page
+    assert "<b>" not in page and "<x>" not in page and "\0" not in page
+
+
+def test_markdown_fits_in_a_comment(project):
+    project.write("scenarios/loud.md", steps(*["seq 1000 1400 | xargs; exit 1"] * 20))
+    project.cli("run", "--init", "--repeat", "8")
+    text = project.cli("report", "--since", "1d").stdout
+    assert len(text) < 65_536 and "**Runs**: 8 FAIL" in text and "are left out" in text
+
+
+def test_the_default_is_the_latest_run_and_a_later_pass_hides_no_failure(project):
+    failed = project.run(steps("test -e flag"))
+    project.write("flag", "")
+    passed = project.run(steps("test -e flag"))
+    assert junit_outcomes(project) == {"case": []}
+    both = {f"case [{failed['run_id'][:8]}]": ["Failure"], f"case [{passed['run_id'][:8]}]": []}
+    assert junit_outcomes(project, "--since", "yesterday") == both
+    assert junit_outcomes(project, "--run", failed["run_id"][:8]) == {"case": ["Failure"]}
+
+
+def test_a_broken_seal_is_not_reported_as_a_pass(project):
+    run = project.run(steps("echo fine"))
+    project.write(f"{run['evidence_path']}/artifacts/added.txt", "later")
+    assert junit_outcomes(project) == {"case": ["Error"]}
+
+
+def test_nothing_to_report_and_an_unknown_format_are_errors(project):
+    project.cli("setup")
+    assert project.json("report", exit_code=3)["code"] == "ERR_RUN_NOT_FOUND"
+    project.run(steps("true"))
+    assert "junit" in project.json("report", "--format", "pdf", exit_code=3)["hint"]
