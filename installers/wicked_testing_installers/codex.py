@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from wicked_testing.api import Host, Launch, Role, StopHook, WickedError, hookimpl
+from wicked_testing.api import Host, Launch, Role, Scope, StopHook, WickedError, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
 from wicked_testing_installers.places import command_group, folder
@@ -26,8 +26,10 @@ def wicked_host() -> Host:
 
 
 @hookimpl
-def wicked_stop_hook(command: str) -> StopHook:
+def wicked_stop_hook(command: str, scope: Scope) -> StopHook:
     advice = "Codex skips a hook until you trust it: start codex and review it under /hooks."
+    if scope == "project":
+        advice += " You must trust the project too."
     return StopHook(file="hooks.json", keys=("hooks", "Stop"), entry=command_group(command), advice=advice)
 
 

@@ -1,6 +1,6 @@
 """GitHub Copilot CLI."""
 
-from wicked_testing.api import Host, Launch, Role, StopHook, hookimpl
+from wicked_testing.api import Host, Launch, Role, Scope, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import dig, events, fail, last, reply
 from wicked_testing_installers.places import folder
@@ -17,12 +17,14 @@ def wicked_host() -> Host:
 
 
 @hookimpl
-def wicked_stop_hook(command: str) -> StopHook:
+def wicked_stop_hook(command: str, scope: Scope) -> StopHook:
+    advice = "Copilot runs a project's own hooks only once you trust the project, or with --trust-folder."
     return StopHook(
         file="hooks/wicked-testing.json",
         keys=("hooks", "agentStop"),
         entry={"type": "command", "bash": command},
         required={"version": 1},
+        advice=advice if scope == "project" else "",
     )
 
 

@@ -6,11 +6,13 @@ import pytest
 
 from hosts.protocols import Call
 from support import CHECKOUT
+from wicked_testing_installers.output import events
 
 pytestmark = pytest.mark.parametrize("cli", ["claude"], indirect=True)
 
 PERMISSIVE = ("--permission-mode", "acceptEdits", "--allowedTools", "Bash,Skill")
 PARENT = "said only in the parent conversation"
+WORKFLOWS = {path.parent.name for path in CHECKOUT.glob("skills/*/SKILL.md") if 'tier: "workflow"' in path.read_text()}
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +40,18 @@ def test_the_colon_command_loads_the_skill_and_the_words(cli, model):
     model.script("Planned.")
     ask(cli, "/wicked-testing:plan the checkout of a basket")
     assert model.saw("ARGUMENTS: the checkout of a basket", when=text_of("plan"))
+
+
+def test_each_workflow_has_a_colon_command_until_uninstall(project, cli, model):
+    def commands():
+        done = cli.run("-p", "Hello", "--output-format", "stream-json", "--verbose")
+        names = next(event["slash_commands"] for event in events(done.stdout) if "slash_commands" in event)
+        return {name.partition(":")[2] for name in names if name.startswith("wicked-testing:")}
+
+    model.script("Hello.")
+    assert len(commands() & WORKFLOWS) == 8
+    project.json("uninstall", exit_code=0)
+    assert commands() == set()
 
 
 @pytest.mark.parametrize(("skill", "forked"), [("a11y-test-engineer", True), ("plan", False)])

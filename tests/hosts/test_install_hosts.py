@@ -2,9 +2,11 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
+from installs import put
 from support import CHECKOUT
 
 SKILLS = {f"wicked-testing-{path.parent.name}" for path in CHECKOUT.glob("skills/*/SKILL.md")}
@@ -45,10 +47,13 @@ def test_there_are_48_skills():
 
 
 def test_every_skill_is_listed_after_install_and_none_after_uninstall(project, cli, model):
-    project.json("install", f"--cli={cli.name}", exit_code=0)
+    (target,) = project.json("install", f"--cli={cli.name}", exit_code=0)["targets"]
     assert listed(cli, model) == sorted(SKILLS)
+    # A skill of the user's, so that a listing that shows nothing cannot pass.
+    own = "wicked-testing-mine"
+    put(Path(target["dir"], own, "SKILL.md"), f"---\nname: {own}\ndescription: Mine.\n---\nMine.\n")
     project.json("uninstall", f"--cli={cli.name}", exit_code=0)
-    assert listed(cli, model) == []
+    assert listed(cli, model) == [own]
 
 
 @pytest.mark.parametrize(("cli", "variable"), OVERRIDES, indirect=["cli"])
