@@ -115,3 +115,15 @@ def test_a_run_that_is_never_reviewed_is_errored(waiting):
     packet = Path(waiting.json("accept", "--phase", "execute")["next"]["packet"])
     wait_until(lambda: waiting.json("show")["status"] == "errored")
     assert not packet.exists()
+
+
+def test_a_configured_host_that_is_missing_leaves_the_review_to_the_agent(waiting):
+    waiting.write(".wicked-testing/config.json", '{"project": "p", "phase_timeout": 60, "host": "claude"}')
+    for asked in ([], ["--phase", "execute", "--host", "claude"]):
+        assert waiting.json("accept", *asked, exit_code=3)["code"] == "ERR_HOST_NOT_FOUND"
+    started = waiting.cli("accept", "--phase", "execute", "--json")
+    assert "claude is not on PATH. The review is left to you." in started.stderr
+    reply = follow(waiting, follow(waiting, json.loads(started.stdout), "--output", "stored"), "--output", "shown")
+    assert (reply["next"]["action"], reply["verdict"]) == ("review", "PARTIAL")
+    (run,) = follow(waiting, approving(reply))["runs"]
+    assert (run["verdict"], run["isolation"]) == ("PASS", "advisory")
