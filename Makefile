@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 DEMO = .venv-demo
+BENCH = .venv-bench
 ACTIONLINT = $(CURDIR)/.cache/actionlint
 
-.PHONY: demo test test-hosts test-browser test-postgres lint lint-recipes bench bench-ledger
+.PHONY: demo test test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
 
 demo: $(DEMO)/ready
 	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
@@ -35,8 +36,14 @@ lint: $(VENV)/ready
 	$(VENV)/bin/mypy --strict
 	$(VENV)/bin/lint-imports
 
-bench-ledger: $(VENV)/ready
-	$(VENV)/bin/python tests/benchmarks/ledger.py
+# Installed as a user has it, with no development package to slow Python's start.
+$(BENCH):
+	$(PYTHON) -m venv $(BENCH)
+	$(BENCH)/bin/pip install -q --disable-pip-version-check '.[bench]'
+
+bench: $(BENCH)
+	$(BENCH)/bin/python tests/benchmarks/runners.py
+	$(BENCH)/bin/python tests/benchmarks/ledger.py
 
 $(ACTIONLINT)/bin/actionlint:
 	micromamba create -q -y -p $(ACTIONLINT) --override-channels -c conda-forge actionlint

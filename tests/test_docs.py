@@ -20,7 +20,11 @@ def fences(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda p: p.name)
-def test_the_examples_do_what_the_page_shows(page, project):
+def test_the_examples_do_what_the_page_shows(page, project, tmp_path):
+    # What a page installs goes beside the project, and nothing is downloaded. pip reads the 0 as "no isolation".
+    site = str(tmp_path / "site")
+    project.env |= {"PIP_TARGET": site, "PYTHONPATH": site, "PIP_NO_BUILD_ISOLATION": "0"}
+    project.env |= {"PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1"}
     for fence, file in fences(page):
         if file:
             project.write(file, fence.content)

@@ -69,7 +69,7 @@ def test_github_actions(project, green, tmp_path):
     # Success whatever the shards did, so that it is the gate that is seen to close.
     context = {"runner.temp": str(temp), "needs.run.result": "success"}
     assert github_job(last, jobs["gate"], artifacts, context) == green
-    assert ("**Runs**: 5 PASS" if green else "**Runs**: 1 FAIL, 4 PASS") in (temp / "summary").read_text()
+    assert ("**Runs**: 5 PASS" if green else "**Runs**: 4 PASS, 1 FAIL") in (temp / "summary").read_text()
     assert "<html" in (artifacts / "report").read_text()
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, text
-from wicked_testing.cli.output import Reply
-from wicked_testing.ledger.config import FOLDER, find_root, set_up
+from wicked_testing.cli.output import Reply, note
+from wicked_testing.ledger.config import FOLDER, find_root, read_config, set_up
 from wicked_testing.ledger.names import ensure_project
 from wicked_testing.ledger.runs import open_ledger
 
@@ -16,7 +16,10 @@ def configure(parser: Parser) -> None:
 
 def run(options: Options) -> Reply:
     root = Path.cwd() if options.here else find_root(Path.cwd()) or Path.cwd()
+    former = read_config(root)["project"] if find_root(root) == root else None
     config = set_up(root, options.project)
+    if former not in (None, config["project"]):
+        note(f"The history so far stays with the project {former}. `setup --project` with that name goes back to it.")
     with open_ledger(root) as ledger:
         ensure_project(ledger)
     found = ", ".join(tool for tool, present in config["capabilities"].items() if present) or "none"
