@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from wicked_testing.data import data_folder as data_folder
     from wicked_testing.errors import WickedError as WickedError
     from wicked_testing.ledger.ledger import Ledger as Ledger
+    from wicked_testing.ledger.results import result_of as result_of
     from wicked_testing.ledger.runs import open_ledger as open_ledger
     from wicked_testing.model.assessment import Analysis as Analysis
     from wicked_testing.model.assessment import Assessment as Assessment
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.report import Finding as Finding
     from wicked_testing.model.report import Report as Report
     from wicked_testing.model.report_file import ReportFile as ReportFile
+    from wicked_testing.model.result import AuditedRun as AuditedRun
     from wicked_testing.model.result import RunResult as RunResult
     from wicked_testing.model.result import StepResult as StepResult
     from wicked_testing.model.scenario import Operand as Operand
@@ -62,13 +64,14 @@ _EXPORTS = {
     "model.hosts": ["Host", "Scope", "StopHook", "Launch", "Role"],
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],
+    "ledger.results": ["result_of"],
     "ledger.runs": ["open_ledger"],
     "ledger.ledger": ["Ledger"],
     "errors": ["WickedError"],
     "model.checks": ["CheckContext", "OperandValidator", "Outcome"],
     "model.event": ["Event", "RunHistory"],
     "model.index": ["SCHEMA_VERSION", "Index", "IndexDamagedError", "IndexEntry", "Record"],
-    "model.result": ["RunResult", "StepResult"],
+    "model.result": ["AuditedRun", "RunResult", "StepResult"],
     "model.scenario": ["Operand"],
     "model.subject": ["Subject"],
     "model.text": ["printable", "shorten"],

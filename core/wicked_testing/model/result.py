@@ -10,6 +10,7 @@ from wicked_testing.model.scenario import StepType
 
 Verdict = Literal["PASS", "FAIL", "PARTIAL", "INCONCLUSIVE"]
 StepStatus = Literal["PASS", "FAIL", "INCONCLUSIVE", "SKIPPED", "MANUAL"]
+Seal = Literal["holds", "broken", "unverifiable"]
 
 RUN_STATUS = {"PASS": "passed", "FAIL": "failed", "PARTIAL": "partial", "INCONCLUSIVE": "inconclusive"}
 
@@ -118,3 +119,11 @@ class RunResult:
     def open_questions(self) -> tuple[OpenQuestion, ...]:
         settled = {answer.id for answer in self.answers if answer.verdict != "INCONCLUSIVE"}
         return tuple(question for question in self.questions if question.id not in settled)
+
+
+@frozen(kw_only=True)
+class AuditedRun(RunResult):
+    """A recorded run, checked against its seal just now. Never stored: evidence cannot vouch for itself."""
+
+    seal: Seal
+    seal_notes: tuple[str, ...] = ()  # what is broken, or why it cannot be verified

@@ -1,17 +1,16 @@
 """HTML: one page that needs no server."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from wicked_testing.api import RunResult, hookimpl
 
-_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Test report</title>
-<ul>{% for run in runs %}<li>{{ run.verdict }} {{ run.scenario }}: {{ run.reason }}{% endfor %}</ul></html>
-"""
-
 
 @hookimpl
-def wicked_report(runs: Sequence[RunResult]) -> str:
-    from jinja2 import Template
+def wicked_report(runs: Sequence[RunResult], root: Path | None) -> str:
+    # `doctor` loads every plugin, and should not pay for the ledger and Jinja.
+    from wicked_testing.builtin.reporters.html.contents import contents_of
+    from wicked_testing.builtin.reporters.html.history import read_history
+    from wicked_testing.builtin.reporters.html.page import render
 
-    page: str = Template(_PAGE, autoescape=True).render(runs=runs)
-    return page
+    return render(contents_of(read_history(runs, root)))

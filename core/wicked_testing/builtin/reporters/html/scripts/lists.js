@@ -1,0 +1,108 @@
+// Tables with search and filters, which are kept in the address. Only a page of rows is drawn at a time.
+
+const PAGE_ROWS = 100;
+
+/** `filters` maps a name to its test, and `columns` a class to its title. */
+function filteredList({ noun, items, wordsOf, filters, columns, cellsOf, params }) {
+  let matching = [];
+  const body = h("tbody");
+  const status = h("span.quiet", { role: "status" });
+  const more = h("button", { type: "button", click: () => drawPage()?.querySelector("a").focus() }, "Show more");
+  const label = `Search ${noun}s`;
+  const search = h("input", { type: "search", placeholder: label, "aria-label": label, value: params.get("q") });
+  search.addEventListener("input", () => choose("q", search.value));
+  const chips = Object.entries({ all: () => true, ...filters }).flatMap(([name, test]) => {
+    const count = items.filter(test).length;
+    const click = () => choose("show", name === "all" ? "" : name);
+    const chip = h("button.chip", { type: "button", value: name, click }, wordOf(name), " ", h("span", number(count)));
+    return count || params.get("show") === name ? [chip] : [];
+  });
+
+  function choose(name, value) {
+    if (value) params.set(name, value);
+    else params.delete(name);
+    history.replaceState(null, "", `${location.hash.split("?")[0] || "#/"}${params.size ? `?${params}` : ""}`);
+    draw();
+  }
+
+  function draw() {
+    const shown = Object.hasOwn(filters, params.get("show")) ? params.get("show") : "all";
+    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    for (const chip of chips) chip.setAttribute("aria-pressed", chip.value === shown);
+    const filtered = shown === "all" ? items : items.filter(filters[shown]);
+    matching = filtered.filter((item) => words.every((word) => wordsOf(item).includes(word)));
+    body.replaceChildren();
+    drawPage();
+  }
+
+  function drawPage() {
+    const classes = Object.keys(columns);
+    const rows = matching
+      .slice(body.rows.length, body.rows.length + PAGE_ROWS)
+      .map((item) => h("tr", cellsOf(item).map((cell, place) => h(`td.${classes[place]}`, cell))));
+    body.append(...rows);
+    more.hidden = body.rows.length === matching.length;
+    const total = plural(matching.length, noun);
+    status.textContent = more.hidden ? total : `${number(body.rows.length)} of ${total}`;
+    if (!matching.length) status.textContent = `No ${noun} matches.`;
+    return rows[0];
+  }
+
+  draw();
+  const head = h("thead", h("tr", Object.entries(columns).map(([name, title]) => h(`th.${name}`, title))));
+  return h(
+    "section.card.list",
+    h("h2.unseen", `List of ${noun}s`),
+    h("div.tools", search, h("div.chips", { role: "group", "aria-label": "Filter" }, chips)),
+    h("table.rows", head, body),
+    h("div.end", status, more),
+  );
+}
+
+const reasonLine = (run) => run && run.verdict !== "PASS" && h("div.reason", { title: run.reason }, run.reason);
+const runTime = (run) => (run.ms ? duration(run.ms) : "");
+
+function runList(runs, params) {
+  const filters = Object.fromEntries(VERDICTS.map((verdict) => [verdict, (run) => run.verdict === verdict]));
+  Object.assign(filters, { "seal-broken": (run) => run.seal === "broken", unreviewed: (run) => run.unreviewed });
+  return filteredList({
+    noun: "run",
+    items: runs,
+    wordsOf: runWords,
+    filters,
+    params,
+    columns: { state: "Verdict", name: "Scenario", id: "Run", time: "Duration", date: "Started" },
+    cellsOf: (run) => [
+      badge(run.verdict),
+      [h("a.row", { href: run.href }, run.scenario.label), runTags(run), reasonLine(run)],
+      h("code", run.id.slice(0, 8)),
+      runTime(run),
+      when(run.time),
+    ],
+  });
+}
+
+function scenarioList(params) {
+  const filters = Object.fromEntries(STATES.map((state) => [state, (scenario) => scenario.state === state]));
+  Object.assign(filters, { regressed: (scenario) => scenario.regression, "has-flaked": (scenario) => scenario.flaky });
+  return filteredList({
+    noun: "scenario",
+    items: SCENARIOS,
+    wordsOf: scenarioWords,
+    filters,
+    params,
+    columns: { state: "State", name: "Scenario", past: "History", rate: "Passed", time: "Duration", date: "Last run" },
+    cellsOf: (scenario) => {
+      const recent = scenario.runs.slice(0, STRIP_RUNS);
+      const [last] = recent;
+      return [
+        badge(scenario.state),
+        [h("a.row", { href: (last ?? scenario).href }, scenario.label), last && runTags(last), reasonLine(last)],
+        strip(recent),
+        last && h("a", { href: scenario.href, title: "Its history" }, `${tally(recent).PASS} of ${recent.length}`),
+        last && runTime(last),
+        last && when(last.time),
+      ];
+    },
+  });
+}

@@ -1,0 +1,46 @@
+// The data that contents.py wrote, as scenarios and runs that know each other. Runs are newest first.
+
+const DATA = JSON.parse(document.getElementById("data").textContent);
+const VERDICTS = ["FAIL", "INCONCLUSIVE", "PARTIAL", "PASS"];
+const STATES = ["failing", "errored", "inconclusive", "flaky", "partial", "skipped", "no-result", "never-run", "passing"];
+
+const severalProjects = new Set(DATA.scenarios.map((scenario) => scenario.project)).size > 1;
+const SCENARIOS = DATA.scenarios.map((scenario) => {
+  const label = severalProjects ? `${scenario.project}/${scenario.name}` : scenario.name;
+  return { ...scenario, label, href: `#/scenario/${encodeURIComponent(label)}`, runs: [] };
+});
+
+const RUNS = DATA.runs.map(([id, place, verdict, seal, started, ms, unreviewed, chosen, reason]) => {
+  const scenario = SCENARIOS[place];
+  const run = { id, scenario, verdict, seal, ms, unreviewed, chosen, time: Date.parse(started) };
+  Object.assign(run, { reason: DATA.pool[reason] ?? "", href: `#/run/${encodeURIComponent(id)}` });
+  run.detail = Object.hasOwn(DATA.details, id) ? DATA.details[id] : null;
+  scenario.runs.push(run);
+  return run;
+});
+
+SCENARIOS.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || (a.label < b.label ? -1 : 1));
+
+/** By its id, or by a start that only one id has. */
+function findRun(id) {
+  const found = RUNS.filter((run) => run.id.startsWith(id));
+  return found.length === 1 ? found[0] : found.find((run) => run.id === id);
+}
+
+function tally(runs) {
+  const counts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0]));
+  for (const run of runs) counts[run.verdict] += 1;
+  return counts;
+}
+
+function runWords(run) {
+  if (run.words) return run.words;
+  const steps = (run.detail?.sections ?? []).flatMap((step) => [
+    step.name,
+    ...(step.checks ?? []).map((check) => check.text),
+  ]);
+  run.words = [run.id, run.scenario.label, run.scenario.path, run.reason, ...steps].join("\n").toLowerCase();
+  return run.words;
+}
+
+const scenarioWords = (scenario) => (scenario.runs.length ? runWords(scenario.runs[0]) : scenario.label.toLowerCase());
