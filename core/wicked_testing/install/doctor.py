@@ -158,6 +158,10 @@ def _store() -> Iterator[Check]:
         return
     for each in stats["unreadable"]:
         yield Check("store", "fail", f"{each['path']} {each['problem']}", "Mend the file, or restore it from git.")
+    if (team := stats.get("team")) and team["error"]:
+        yield Check(team["store"], "fail", team["error"]["message"], team["error"]["hint"])
+    elif team:
+        yield Check(team["store"], "ok", f"The team's index has {plural(team['counts']['runs'], 'run')}.")
     if stats["mode"] == "json-only":
         yield Check(
             "store", "fail", "The index cannot be opened.", "`wicked-testing reindex` says why, or rebuilds it."

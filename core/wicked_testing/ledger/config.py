@@ -1,6 +1,7 @@
 """Finds the project and reads or writes its config.json."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,12 @@ def read_config_file(path: Path) -> Config:
     if not config["project"]:
         raise invalid('names no "project"')
     return config
+
+
+def store_of(config: Config) -> str:
+    # A step inherits the environment, and the throw-away projects that it makes are no part of the team's history.
+    chosen = "" if "WICKED_TESTING_DEPTH" in os.environ else os.environ.get("WICKED_TESTING_STORE", "")
+    return chosen.strip() or str(config.get("store", "sqlite"))
 
 
 def set_up(root: Path, project: str | None = None) -> Config:

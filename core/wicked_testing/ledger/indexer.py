@@ -10,7 +10,7 @@ from wicked_testing.errors import WickedError
 from wicked_testing.ledger.catch_up import catch_up, is_small, stamp_of
 from wicked_testing.ledger.records import TABLES
 from wicked_testing.model.index import Index, IndexDamagedError, IndexEntry, Record
-from wicked_testing.plugins.registry import Registry
+from wicked_testing.plugins.registry import PluginError, Registry
 
 T = TypeVar("T")
 
@@ -35,6 +35,14 @@ class Indexer:
             with suppress(Exception):
                 self._index.close()
         self._index = None
+
+    def is_shared(self) -> bool:
+        with suppress(IndexUnavailableError):
+            return self._use(lambda index: getattr(index, "shared", False))
+        return False
+
+    def forget_failure(self) -> None:
+        self._failure = None
 
     def schema_version(self) -> int:
         return self._use(lambda index: index.schema_version)
@@ -102,5 +110,7 @@ class Indexer:
             self.close()
             code = "ERR_SQLITE_UNAVAILABLE" if self.store == "sqlite" else "ERR_STORE_UNAVAILABLE"
             hint = "No record is lost. Mend the cause, and the next command catches the index up."
+            if isinstance(error, WickedError):  # It knows its own remedy.
+                code, hint = code if isinstance(error, PluginError) else error.code, error.hint
             self._failure = IndexUnavailableError(code, f"The {self.store} index cannot be used: {error}", hint)
             raise self._failure from error

@@ -15,7 +15,7 @@ from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes, write_synced, writing
 from wicked_testing.ledger import records
 from wicked_testing.ledger.catch_up import record_files, settle, signature_of, stamp_of
-from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root
+from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root, store_of
 from wicked_testing.ledger.indexer import Indexer, IndexUnavailableError
 from wicked_testing.ledger.lock import locked
 from wicked_testing.model.clock import timestamp
@@ -25,6 +25,7 @@ from wicked_testing.plugins.registry import Registry
 
 if TYPE_CHECKING:
     from wicked_testing.ledger.events.publisher import Publisher
+    from wicked_testing.ledger.team import Team
 
 _INDEXED = ("run_id", "scenario_id", "project_id", "name", "status")
 
@@ -34,18 +35,23 @@ def warn_on_stderr(message: str) -> None:
 
 
 class Ledger:
-    """The ledger of the nearest project at or above `path`."""
+    """The ledger of the nearest project at or above `path`. Without `share`, a shared index is left alone."""
 
-    def __init__(self, path: str | os.PathLike[str] = ".", *, warn: Callable[[str], None] = warn_on_stderr) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] = ".", *, warn: Callable[[str], None] = warn_on_stderr, share: bool = True
+    ) -> None:
         self.root = require_root(Path(path).resolve())
         self.folder = self.root / FOLDER
         self.config = read_config(self.root)
         self.registry = Registry()
-        self.indexer = Indexer(self.folder, self.config.get("store", "sqlite"), self.registry, self.warn)
         self._report = warn
         self._warned: set[str] = set()
         self._threads = RLock()
         self._holding = False
+        self.indexer = Indexer(self.folder, store_of(self.config), self.registry, self.warn)
+        self.team: Team | None = None
+        if self.indexer.store != "sqlite":
+            self._split_if_shared(share)
 
     def __enter__(self) -> Self:
         return self
@@ -56,6 +62,8 @@ class Ledger:
     def close(self) -> None:
         with self.exclusive():
             self.indexer.close()
+            if self.team:
+                self.team.close()
 
     def warn(self, message: str) -> None:
         if message not in self._warned:
@@ -136,6 +144,15 @@ class Ledger:
         with self.exclusive(), self._index_is_optional():
             refuse_if_newer(self.indexer.schema_version())
 
+    def _split_if_shared(self, share: bool) -> None:
+        """A gate must go by the records and evidence that are here, so this machine keeps an index of its own."""
+        from wicked_testing.ledger.team import Team
+
+        with self.exclusive():
+            if self.indexer.is_shared():
+                self.team = Team(self.indexer, self.warn) if share else None
+                self.indexer = Indexer(self.folder, "sqlite", self.registry, self.warn)
+
     def _change(self, table: str, record_id: str, fields: Record) -> Record:
         with self.exclusive():
             if not (previous := self.get(table, record_id)):
@@ -162,8 +179,11 @@ class Ledger:
             before = stamp_of(path.parent)
             staged.replace(path)
             after, signature = settle(path.parent), signature_of(path.stat())
+        entry = IndexEntry(record["id"], signature, record)
         with self._index_is_optional():
-            self.indexer.put(table, IndexEntry(record["id"], signature, record), before, after)
+            self.indexer.put(table, entry, before, after)
+        if self.team:
+            self.team.put(table, entry, before, after)
         self._publisher.written(table, record, previous)
         return record
 

@@ -11,7 +11,25 @@ from wicked_testing.model.index import SCHEMA_VERSION
 
 
 def statistics(ledger: Ledger) -> dict[str, Any]:
-    """Drift is what the index still lacks after it has been compared with every file."""
+    """Drift is what this machine's index still lacks after it has been compared with every file."""
+    return _own_statistics(ledger) | _team_statistics(ledger)
+
+
+def _team_statistics(ledger: Ledger) -> dict[str, Any]:
+    if not ledger.team:
+        return {}
+    try:
+        with ledger.exclusive():
+            ledger.team.compare_every_file()
+            (counts,) = ledger.team.query("row_counts", {})
+    except IndexUnavailableError as error:
+        found: dict[str, Any] = {"error": {"code": error.code, "message": error.message, "hint": error.hint}}
+    else:
+        found = {"counts": {table: counts[table] for table in TABLES}}
+    return {"team": {"store": ledger.team.store, "counts": None, "error": None, **found}}
+
+
+def _own_statistics(ledger: Ledger) -> dict[str, Any]:
     with ledger.exclusive():
         try:
             ledger.indexer.level(every_file=True)
@@ -40,7 +58,9 @@ def rebuild(ledger: Ledger) -> dict[str, Any]:
     with ledger.exclusive():
         ledger.require_writable()
         ledger.indexer.rebuild()
-        return _from_index(ledger)
+        if ledger.team:
+            ledger.team.rebuild()
+        return _from_index(ledger) | _team_statistics(ledger)
 
 
 def _from_index(ledger: Ledger) -> dict[str, Any]:

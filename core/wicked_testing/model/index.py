@@ -22,7 +22,11 @@ class IndexDamagedError(Exception):
 
 
 class Index(Protocol):
-    """A disposable copy of the JSON records that can answer questions."""
+    """A disposable copy of the JSON records that can answer questions.
+
+    One that several machines fill has `shared = True`, and the query `record` (by `table` and `id`). Only questions
+    about the team then go to it. It keeps stamps and signatures for each machine, and drops no other's records.
+    """
 
     @property
     def schema_version(self) -> int:

@@ -31,9 +31,12 @@ class BadFilterError(WickedError):
     params: dict[str, Any]
 
 
-def ask(ledger: Ledger, question: str, filters: Filters = _NO_FILTERS) -> Answer | None:
-    """`question` is in words, or a query's name. None when it is not understood."""
-    known = Known(ledger)
+def ask(ledger: Ledger, question: str, filters: Filters = _NO_FILTERS, *, team: bool = False) -> Answer | None:
+    """`question` is in words, or a query's name. None when it is not understood.
+
+    With `team` and a shared index, the answer covers every machine's records, whose evidence may not be here.
+    """
+    known = Known(ledger, team)
     if question in QUERIES:
         return _answer(ledger, question, filters, known)
     from wicked_testing.oracle.router import route
@@ -61,16 +64,16 @@ def _answer(ledger: Ledger, query: str, filters: Filters, known: Known) -> Answe
         summary = sentence(query, filters, rows)
         limit = MOST_ROWS if query == "failure_reason" else limit  # Its limit counts runs.
     else:
-        rows = ledger.query(query, {**filters._asdict(), "limit": limit + 1})
+        rows = known.view.query(query, {**filters._asdict(), "limit": limit + 1})
         summary = sentence(query, filters, rows[:limit], more=len(rows) > limit)
     if query == "last_verdict_for_scenario":
-        summary += _later_run(ledger, filters, rows)
+        summary += _later_run(known, filters, rows)
     return Answer(query, _params(query, filters), rows[:limit], summary, len(rows) > limit)
 
 
-def _later_run(ledger: Ledger, filters: Filters, rows: list[Record]) -> str:
+def _later_run(known: Known, filters: Filters, rows: list[Record]) -> str:
     """An old PASS must not stand for a run that died since."""
-    latest = ledger.query("latest_runs", filters._asdict())[-1:]
+    latest = known.view.query("latest_runs", filters._asdict())[-1:]
     if latest and (not rows or latest[0]["started_at"] > rows[0]["started_at"]):
         return f" Its latest run, at {latest[0]['started_at']}, is {latest[0]['status']} and has no verdict."
     return ""

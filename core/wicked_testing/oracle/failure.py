@@ -9,9 +9,8 @@ from wicked_testing.model.index import Record
 from wicked_testing.model.result import StepResult
 
 
-def explained(ledger: Ledger, run: Record) -> list[Record]:
+def explained(ledger: Ledger, run: Record, verdict: Record) -> list[Record]:
     """A row for each failed check and each doubt; one with the reason alone when the evidence has none."""
-    verdict: Record = next(reversed(ledger.list("verdicts", run_id=run["id"])), {})
     known = {
         **{key: run[key] for key in ("scenario_name", "project_name", "status", "started_at")},
         "run_id": run["id"],

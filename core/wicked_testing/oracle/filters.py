@@ -9,6 +9,7 @@ from wicked_testing.ledger.records import RUN_STATUSES, TASK_STATUSES
 from wicked_testing.model.index import Record
 from wicked_testing.oracle.catalogue import BOOTSTRAP, QUERIES, Filters
 from wicked_testing.oracle.scenario_files import unregistered
+from wicked_testing.oracle.view import View
 
 _STATUS_SPELLINGS = {"pass": "passed", "fail": "failed", "error": "errored", "skip": "skipped"}
 
@@ -20,17 +21,17 @@ def invalid(message: str, hint: str) -> WickedError:
 class Known:
     """The projects and scenarios that there are, including scenario files that have never been run."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, team: bool = False) -> None:
+        self._ledger, self.view = ledger, View(ledger, team)
         self.configured: str = ledger.config["project"]
 
     @cached_property
     def projects(self) -> list[str]:
-        return sorted({self.configured, *(row["name"] for row in self._ledger.query("project_names", {}))})
+        return sorted({self.configured, *(row["name"] for row in self.view.query("project_names", {}))})
 
     @cached_property
     def scenarios(self) -> list[Record]:
-        registered = self._ledger.query("scenario_names", {})
+        registered = self.view.query("scenario_names", {})
         own = [row for row in registered if row["project_name"] == self.configured]
         files = unregistered(self._ledger.root, {row["source_path"] for row in registered})
         taken = {row["scenario_name"] for row in own}

@@ -140,7 +140,7 @@ class Trends:
         from wicked_testing.oracle.failure import explained
 
         unproven = self._ask("last_unproven_runs", limit=self._filters.limit or 1)
-        return [row for run in unproven for row in explained(self._ledger, run)]
+        return [row for run in unproven for row in explained(self._ledger, run, self._known.view.verdict_of(run["id"]))]
 
     def _chosen(self) -> dict[Key, list[Record]]:
         project, scenario = self._filters.project, self._filters.scenario
@@ -165,12 +165,12 @@ class Trends:
 
     def _turns(self, query: str) -> Iterable[tuple[Record, Record, Record]]:
         for row in self._ask(query):
-            old, new = self._ledger.get("runs", row["old_id"]), self._ledger.get("runs", row["new_id"])
+            old, new = self._known.view.get("runs", row["old_id"]), self._known.view.get("runs", row["new_id"])
             if old and new:
                 yield row, old, new
 
     def _ask(self, query: str, **more: object) -> list[Record]:
-        return self._ledger.query(query, {**self._filters._asdict(), "limit": None, **more})
+        return self._known.view.query(query, {**self._filters._asdict(), "limit": None, **more})
 
     @cached_property
     def _sources(self) -> "Sources":

@@ -109,6 +109,27 @@ class StoreContract:
         index.put("projects", _entries([HISTORY["projects"][0] | {"name": name}], "second"), (), "later")
         assert [row["id"] for row in index.query("tasks_for_project", {"project": name})] == ["refunds"]
 
+    def test_names_sort_by_their_bytes(self, index: Index) -> None:
+        names = ["a b", "Zoo", "é", "ab", "_x"]
+        projects = (HISTORY["projects"][0] | {"id": f"p{number}", "name": name} for number, name in enumerate(names))
+        index.put("projects", _entries(projects), (), "later")
+        assert [row["name"] for row in index.query("project_names", {})] == sorted([*names, "blog", "shop"])
+
+    def test_a_record_with_no_time_is_the_oldest(self, index: Index) -> None:
+        index.put("tasks", _entries([_TASK | {"id": "undated", "title": "Undated", "updated_at": None}]), (), "later")
+        assert _titles(index) == ["Cover the till", "Cover refunds", "Undated"]
+
+    def test_no_text_is_refused(self, index: Index) -> None:
+        odd, long = "nul \0, half a pair \ud800", "".join(chr(0x10000 + n * 7919 % 60000) for n in range(4000))
+        index.put("projects", _entries([HISTORY["projects"][0] | {"name": odd}], "second"), (), "later")
+        index.put("tasks", [*_entries([_TASK | {"title": odd}]), IndexEntry("bad", "first", None, odd)], (), "later")
+        (task,) = index.query("tasks_for_project", {"project": odd})
+        assert task["title"] == "nul \ufffd, half a pair ?"
+        for table in ("scenarios", "runs", "verdicts"):
+            record = dict.fromkeys(HISTORY[table][0], long) | {"id": "long", "deleted": 0, "duration_ms": 1 << 70}
+            index.put(table, _entries([record]), (), "later")
+            assert "long" in index.signatures(table)
+
     def test_reset_forgets_everything_and_a_rebuild_gives_the_same_answers(self, index: Index) -> None:
         index.reset()
         assert not index.stamps() and not any(index.signatures(table) for table in HISTORY)

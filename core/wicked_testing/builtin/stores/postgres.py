@@ -23,11 +23,13 @@ _KEEP_FILES = """INSERT INTO files
     ON CONFLICT (machine, tbl, id) DO UPDATE SET signature = excluded.signature, problem = excluded.problem"""
 _SHARE = """UPDATE records SET owner = NULL
     WHERE tbl = %(table)s AND id = ANY (%(ids)b::text[]) AND owner != %(machine)s"""
-# A record that one machine alone has follows its file, even back in time.
+# A record that one machine alone has follows its file, even back in time. An equal one is taken again,
+# so that `reindex` mends its row.
 _OFFER = """INSERT INTO records SELECT %(table)s, id, version, %(machine)s, json
     FROM unnest(%(ids)b::text[], %(versions)b::text[], %(texts)b::text[]) AS offered (id, version, json)
     ON CONFLICT (tbl, id) DO UPDATE SET version = excluded.version, json = excluded.json
-    WHERE records.owner = excluded.owner OR records.version < excluded.version RETURNING id"""
+    WHERE records.owner = excluded.owner OR records.version < excluded.version OR records.json = excluded.json
+    RETURNING id"""
 # Most CI machines never come back. Each new one clears the bookmarks of two such, and never their records.
 _FORGET_IDLE = """WITH idle AS (DELETE FROM stamps WHERE tbl = %(table)s AND machine IN (
         SELECT machine FROM stamps WHERE tbl = %(table)s AND sent_at < now() - interval '7 days' LIMIT 2)

@@ -29,10 +29,13 @@ def translated(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any
 
 
 def fitted_row(table: str, record: Record) -> list[object]:
-    return [
-        value if value is None or column in _NUMBERS else str(value)[: _LONGEST_KEY if column in _KEYS else None]
-        for column, value in zip(COLUMNS[table], row_of(table, record), strict=True)
-    ]
+    return [_fitted(column, value) for column, value in zip(COLUMNS[table], row_of(table, record), strict=True)]
+
+
+def _fitted(column: str, value: object) -> object:
+    if column in _NUMBERS:
+        return value if isinstance(value, int) else None
+    return None if value is None else str(value)[: _LONGEST_KEY if column in _KEYS else None]
 
 
 def without_booleans(row: Record) -> Record:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wicked_testing.api import SCHEMA_VERSION, Index, IndexDamagedError, IndexEntry, Record, hookimpl
-from wicked_testing.builtin.stores.queries import COLUMNS, row_of, statement
+from wicked_testing.builtin.stores.queries import COLUMNS, row_of, statement, storable
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _DAMAGE = (
@@ -58,7 +58,7 @@ class SqliteIndex:
                 database.execute("DELETE FROM files WHERE tbl = ? AND id = ?", [table, record_id])
                 database.execute(f"DELETE FROM {table} WHERE id = ?", [record_id])
             while batch := list(islice(remaining, 1000)):
-                files = [(table, entry.id, entry.signature, entry.problem) for entry in batch]
+                files = [(table, entry.id, entry.signature, storable(entry.problem)) for entry in batch]
                 database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", files)
                 database.executemany(f"DELETE FROM {table} WHERE id = ?", [(entry.id,) for entry in batch])
                 live = [entry.record for entry in batch if entry.record and not entry.record.get("deleted")]

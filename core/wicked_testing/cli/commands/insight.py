@@ -34,7 +34,7 @@ def run(options: Options) -> Reply:
     question = " ".join(options.question) if options.query is None else require_query(options.query)
     with open_project() as ledger:
         try:
-            answer = ask(ledger, question, _filters(options))
+            answer = ask(ledger, question, _filters(options), team=True)
         except BadFilterError as error:
             return Reply({"query": error.query, "params": error.params}, "", error=error)
     if not answer:

@@ -16,4 +16,9 @@ def run(options: Options) -> Reply:
         stats = statistics(ledger)
     opening = f"Mode {stats['mode']}, schema {stats['schema_version']}, drift {stats['drift_count']}."
     unreadable = [f"Unreadable: {each['path']} {each['problem']}" for each in stats["unreadable"]]
-    return Reply(stats, "\n".join([opening, *unreadable, "", table([stats["counts"]])]))
+    lines = [opening, *unreadable, "", table([stats["counts"]])]
+    if (team := stats.get("team")) and team["error"]:
+        lines += ["", f"{team['error']['message']} {team['error']['hint']}"]
+    elif team:
+        lines += ["", f"The team's, in {team['store']}:", "", table([team["counts"]])]
+    return Reply(stats, "\n".join(lines))

@@ -13,7 +13,7 @@ _OPPOSITE = {"passed": "failed", "failed": "passed"}
 def history_of(root: Path, event: Event) -> RunHistory | None:
     if event.type != RUN_COMPLETED:
         return None
-    with Ledger(root) as ledger:
+    with Ledger(root, share=False) as ledger:
         run, scenario = (ledger.get(f"{kind}s", event.payload[f"{kind}_id"]) for kind in ("run", "scenario"))
         if not (run and scenario):
             return None
