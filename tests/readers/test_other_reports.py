@@ -83,9 +83,20 @@ def test_probes_outweigh_the_deviated_flag(states):
         (journal(before=UNSTEADY), "not steady before"),
         (journal(run=[action(status="skipped")]), "no action"),
         (journal(status="interrupted"), "did not complete"),
+        (journal(status="aborted", after=UNSTEADY), "did not complete"),
+        (journal(status="failed"), "did not complete"),
         (journal(experiment={"dry": "actions"}), "dry run"),
         (journal(experiment={"rollbacks": [{}]}), "0 of its 1"),
     ],
 )
 def test_what_cannot_prove_a_pass(data, problem):
     assert problem in " ".join(read(data).problems)
+
+
+def test_a_probe_that_timed_out_is_a_result_and_no_interruption():
+    hung = {**UNSTEADY, "probes": [{"activity": {"name": "up"}, "status": "failed", "tolerance_met": False}]}
+    after = read(journal(status="failed", after=hung))
+    assert (after.problems, after.measures["deviated"]) == ((), 1)
+    assert "timed out" in after.findings[0].message
+    before = read(journal(status="failed", before=hung, after=None, run=[]))
+    assert before.problems == ("the system was not steady before the fault",)

@@ -36,7 +36,7 @@ def wicked_read(file: ReportFile) -> Report | None:
             "failed_rollbacks": sum(bool(_failure(each)) for each in rollbacks),
         },
         findings=tuple(dict.fromkeys(findings)),  # a continuous check repeats its failure
-        problems=tuple(_problems(journal, len(actions), len(rollbacks))),
+        problems=tuple(_problems(journal, deviated, len(actions), len(rollbacks))),
     )
 
 
@@ -71,21 +71,25 @@ def _failures(activities: list[Json], kind: str) -> Iterator[Finding]:
 def _unmet(when: str, state: Json) -> Iterator[Finding]:
     for probe in state.get("probes") or ():
         if not probe.get("tolerance_met"):
-            message = f"The probe {probe['activity'].get('name')!r} was out of tolerance {when} the fault"
+            what = "timed out or could not run" if probe.get("status") == "failed" else "was out of tolerance"
+            message = f"The probe {probe['activity'].get('name')!r} {what} {when} the fault"
             yield Finding("error", message, rule="steady-state", rank=2)
 
 
-def _problems(journal: Json, actions: int, rollbacks: int) -> Iterator[str]:
+def _problems(journal: Json, deviated: bool, actions: int, rollbacks: int) -> Iterator[str]:
     states, experiment = journal["steady_states"] or {}, journal.get("experiment") or {}
-    if journal.get("status") not in ("completed", "deviated"):
-        yield f"the experiment did not complete: its status is {journal.get('status')}"
+    status, unsteady = journal.get("status"), states.get("before") and not _held(states["before"])
+    # `failed` is how it ends when a steady-state probe times out or raises: a result, and no interruption.
+    if status not in ("completed", "deviated") and not (status == "failed" and (deviated or unsteady)):
+        yield f"the experiment did not complete: its status is {status}"
     if experiment.get("dry") not in (None, False, "no-dry", "pause"):
         yield "it was a dry run"
+    if unsteady:
+        yield "the system was not steady before the fault"
+        return  # The rest is then not run, which is no further problem.
     for when in ("before", "after"):
         if not (states.get(when) or {}).get("probes"):
             yield f"no steady state was checked {when} the fault"
-    if states.get("before") and not _held(states["before"]):
-        yield "the system was not steady before the fault"
     if not actions:
         yield "no action was run, so no fault was injected"
     elif rollbacks < len(experiment.get("rollbacks") or ()):
