@@ -88,3 +88,18 @@ def test_the_command_lists_the_tests(repo):
     assert done.returncode == 0, done.stdout
     assert "tests/db/test_db.py" in done.stdout
     assert "tests/test_cart.py" not in done.stdout
+
+
+def test_a_branch_is_compared_with_its_merge_base(repo):
+    repo.git("switch", "-c", "trunk")
+    repo.write("requirements.txt", "attrs\n")
+    repo.git("add", ".")
+    repo.git("commit", "-m", "Elsewhere")
+    repo.git("switch", "-c", "feature", "HEAD~1")
+    repo.write("src/shop/db.py", "c = 3\n")
+    repo.git("commit", "-am", "Here")
+    assert selected(impact(repo, base="trunk")) == ("PASS", {"tests/db/test_db.py"})
+    repo.git("checkout", "--orphan", "unrelated")
+    repo.git("commit", "-m", "Apart")
+    result = impact(repo, base="trunk")
+    assert (result.verdict, "share no commit" in result.checks[0].found) == ("INCONCLUSIVE", True)

@@ -47,7 +47,11 @@ class Changes:
             self.files = self._whole = {inputs.name(path) for path in inputs.files()}
             return
         base = inputs.options["base"]
-        self._base = (inputs.git("rev-parse", "--verify", "-q", "--end-of-options", f"{base}^{{commit}}") or "").strip()
+        tip = (inputs.git("rev-parse", "--verify", "-q", "--end-of-options", f"{base}^{{commit}}") or "").strip()
+        # What the other branch has gained since is no part of this change.
+        self._base = (inputs.git("merge-base", tip, "HEAD") or "").strip() if tip else ""
+        if tip and not self._base:
+            raise NoDiffError(f"HEAD and {base!r} share no commit here; in a shallow clone, run git fetch --unshallow")
         listing = inputs.git("diff", "--name-only", "--no-renames", "--no-relative", "-z", self._base, "--")
         untracked = inputs.git("ls-files", "-z", "--others", "--exclude-standard")
         if not self._base or listing is None or untracked is None:
