@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 NAME = "release-readiness-engineer"
+# Its FAIL means "run every test", and says nothing against the code.
+_ADVISORY = {"test-impact-analyzer"}
 
 
 def _analyse(inputs: Inputs) -> Analysis:
@@ -27,7 +29,6 @@ def _analyse(inputs: Inputs) -> Analysis:
             ]
     except WickedError as error:
         return Analysis(problems=(error.message,))
-    assessments = [each for each in others if each.kind == "assessment"]
     paths = {each.name: each.path or None for each in others}
     findings = [
         Finding(
@@ -38,19 +39,29 @@ def _analyse(inputs: Inputs) -> Analysis:
         )
         for each in (*gate.blockers, *gate.warnings)
     ]
-    findings += [finding for each in assessments for finding in _objections(each)]
+    required = set()
     problems = [] if gate.proven else ["no scenario or named capture is proven on this source"]
     for typed in re.findall(r"[^\s,;]+", inputs.options["required"].lower()):
         names = [typed] if typed in known else [name for name in known if name.startswith(f"{typed}-")]
         if len(names) != 1 or names == [NAME]:
             problems.append(f"the option required has {typed}, which does not name one other specialist")
-        elif not any(each.proven and names[0] in each.specialists for each in others):
-            findings.append(
-                Finding("error", f"{names[0]} is required, and has no PASS on this source", rule="required")
-            )
+        else:
+            required.add(names[0])
+    assessments = []
+    for each in (each for each in others if each.kind == "assessment"):
+        if each.specialists[0] not in _ADVISORY - required or not each.intact:
+            assessments.append(each)
+            findings += _objections(each)
+        elif not each.proven and each.fresh:
+            findings.append(Finding("note", f"{each.name}: it is {each.verdict}, which is advice", rule="advisory"))
+    findings += [
+        Finding("error", f"{name} is required, and has no PASS on this source", rule="required")
+        for name in sorted(required)
+        if not any(each.proven and name in each.specialists for each in others)
+    ]
     conditions = tuple(finding.message for finding in findings if finding.severity == "warning")
     measures = {
-        "blockers": len(findings) - len(conditions),
+        "blockers": sum(finding.severity == "error" for finding in findings),
         "conditions": len(conditions),
         "proven": len(gate.proven),
         "assessments": len(assessments),
@@ -64,10 +75,12 @@ def _objections(assessment: api.Standing) -> Iterator[Finding]:
     retire = f"Run it again, or retire it: wicked-testing gate --forget {shlex.quote(name)}"
     if not assessment.intact:
         yield Finding("error", f"{name}: its evidence does not verify; see wicked-testing verify", rule="tampered")
+    elif verdict in ("FAIL", "INCONCLUSIVE"):
+        # An edit is no evidence of a fix, so it blocks until it is run again.
+        when = "on this source" if assessment.fresh else "in its last run, on other source"
+        yield Finding("error", f"{name}: it is {verdict} {when}. {retire}", rule="failed", rank=1)
     elif not assessment.fresh:
         yield Finding("warning", f"{name}: its {verdict} is on other source, or was pruned. {retire}", rule="stale")
-    elif verdict in ("FAIL", "INCONCLUSIVE"):
-        yield Finding("error", f"{name}: it is {verdict} on this source", rule="failed", rank=1)
     else:
         if verdict != "PASS":
             yield Finding("warning", f"{name}: it left a part out, and is {verdict}", rule="partial")

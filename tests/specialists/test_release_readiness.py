@@ -2,7 +2,7 @@ import pytest
 
 from support import steps
 
-PASSING = steps(("echo ok", "**Assert**: stdout CONTAINS ok"))
+PASSING = steps(("echo ok", "**Assert**: stdout CONTAINS `ok`"))
 
 
 @pytest.fixture
@@ -79,3 +79,25 @@ def test_satisfies_meets_a_requirement(proven, by):
     else:
         proven.cli("capture", "--name", "data", "--assert", check, "--", "ls")
     assert decide(proven, "--set", "required=test-data-manager") == ("GO", [])
+
+
+@pytest.mark.parametrize("content", ["id\n1\n1\n", "id\n"])
+def test_an_edit_does_not_soften_a_blocker(proven, content):
+    proven.write("bad.csv", content)
+    data(proven, "bad.csv")
+    proven.write("bad.csv", "id\n1\n")
+    proven.run(PASSING)
+    assert decide(proven) == ("NO-GO", ["failed"])
+    data(proven, "bad.csv")
+    assert decide(proven) == ("GO", [])
+
+
+def test_test_impact_is_advice_unless_it_is_required(proven):
+    proven.write("tests/test_it.py", "")
+    proven.run(PASSING)
+    assert proven.json("assess", "test-impact", "good.csv")["verdict"] == "FAIL"
+    assert decide(proven) == ("GO", ["advisory"])
+    assert decide(proven, "--set", "required=test-impact") == ("NO-GO", ["failed", "required"])
+    proven.write("app.py", "x = 1")
+    proven.run(PASSING)
+    assert decide(proven) == ("GO", [])
