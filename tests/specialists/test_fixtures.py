@@ -88,3 +88,14 @@ def test_what_cannot_be_read_is_never_clean(project, name, content):
 
 def test_a_header_alone_proves_nothing(project):
     assert assess(project, {"users.csv": "id,name\n"}).verdict == "INCONCLUSIVE"
+
+
+def test_it_says_which_columns_it_did_not_follow(project):
+    project.write("seeds/users.csv", "id\n1\n")
+    project.write("seeds/orders.csv", "id,user_id,buyer,coupon_id\n1,1,1,5\n")
+    project.write("seeds/people.csv", "Ada Example,London\nBo Example,Paris\n")
+    project.write("seeds/settings.json", '{"theme": "dark"}')
+    shown = project.cli("assess", "test-data", "--init").stdout
+    assert "references: orders.coupon_id, orders.buyer, 2 in seeds/people.csv." in shown
+    assert "not looked for in: seeds/people.csv, seeds/settings.json." in shown
+    assert "orders.buyer" not in project.cli("assess", "test-data", "--set", "references=orders.buyer=users").stdout
