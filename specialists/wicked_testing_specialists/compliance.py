@@ -88,18 +88,21 @@ class _Checker:
                 yield Finding("note", f"{control.id}: evidence present: {named}", file, control.line, "present")
 
     @cached_property
-    def _standings(self) -> list[api.Standing]:
+    def _recorded(self) -> tuple[list[api.Standing], list[str]]:
+        """And the names of the specialists."""
         with api.open_ledger(self._root) as ledger:
-            return api.standings(ledger)
+            return api.standings(ledger), list(ledger.registry.names("specialists"))
 
     def _fault(self, evidence: Evidence) -> str | None:
         if evidence.kind == "file":
             return self._file_fault(evidence)
         try:
-            matching = [each for each in self._standings if _is_named(each, evidence)]
+            standings, specialists = self._recorded
         except WickedError as error:
             return f"cannot be looked up: {error.message}"
-        if not matching:
+        if evidence.kind == "assessment" and sum(_starts(name, evidence.name) for name in specialists) > 1:
+            return "could be one of several specialists; give the whole name"
+        if not (matching := [each for each in standings if _is_named(each, evidence)]):
             return "is not in the ledger"
         # All must hold: a PASS on some paths says nothing of a FAIL on others.
         for each in matching:
@@ -150,7 +153,11 @@ def _is_named(standing: api.Standing, evidence: Evidence) -> bool:
         return wanted in (standing.name.casefold(), standing.path.casefold())
     specialist = standing.specialists[0]
     # Its own earlier PASS would be evidence for itself.
-    return specialist != NAME and (f"{specialist}-".startswith(f"{wanted}-") or wanted == standing.name.casefold())
+    return specialist != NAME and (_starts(specialist, wanted) or wanted == standing.name.casefold())
+
+
+def _starts(specialist: str, typed: str) -> bool:
+    return f"{specialist}-".startswith(f"{typed.casefold()}-")
 
 
 def _date(text: str) -> date | None:

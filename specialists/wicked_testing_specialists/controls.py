@@ -100,11 +100,14 @@ def _fields(node: Node) -> dict[str, Node]:
 
 
 def _evidence(fields: dict[str, Node]) -> list[Evidence]:
-    return [
+    found = [
         Evidence(kind, _text({kind: node}, kind), node.line, _text(fields, "sha256"), _text(fields, "date"))
         for kind in _KINDS
         for node in _listed(fields.get(kind))
     ]
+    if blank := [each for each in found if not each.name]:
+        raise ValueError(f"line {blank[0].line}: the {blank[0].kind} has no name")
+    return found
 
 
 def _listed(node: Node | None) -> list[Node]:

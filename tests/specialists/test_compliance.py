@@ -52,6 +52,7 @@ def test_a_file_needs_a_recent_date(project, day, cause):
         ("- {id: A, out_of_scope: no cards are held}", "INCONCLUSIVE", "every control"),
         ("- {id: A, scenario: a, scenario: b}", "INCONCLUSIVE", "twice"),
         ("- {id: A, evidence: [{url: x}]}", "INCONCLUSIVE", "one of"),
+        ("- {id: A, capture: ['']}", "INCONCLUSIVE", "no name"),
         ("- {id: A", "INCONCLUSIVE", "YAML"),
         ("- {id: A, out_of_scope: false}", "FAIL", "no evidence"),
     ],
@@ -64,7 +65,7 @@ def test_a_list_that_proves_nothing(project, text, verdict, cause):
 
 def test_a_run_is_evidence_while_it_is_passing_intact_and_fresh(project):
     project.write("controls.yaml", "- {id: A, scenario: case, capture: unit}")
-    run = project.run(steps(("echo ok", "**Assert**: stdout CONTAINS ok")))
+    run = project.run(steps(("echo ok", "**Assert**: stdout CONTAINS `ok`")))
     assert "unit is not in the ledger" in assess(project)[1]
     project.json("capture", "--name", "unit", "--", "ls", exit_code=0)
     assert assess(project)[0] == "PASS"
@@ -84,3 +85,11 @@ def test_a_pass_on_other_paths_does_not_hide_a_fail(project):
     for name in ("bad.csv", "good.csv"):
         project.cli("assess", "test-data-manager", name)
     assert "is FAIL" in assess(project)[1]
+
+
+def test_a_name_that_fits_several_specialists_is_no_evidence(project):
+    project.write("controls.yaml", "- {id: A, assessment: test}")
+    project.write("good.csv", "id\n1\n")
+    project.json("assess", "test-data-manager", "good.csv", "--init", exit_code=0)
+    result = project.json("assess", "compliance", exit_code=1)
+    assert "several specialists" in result["findings"][0]["message"]

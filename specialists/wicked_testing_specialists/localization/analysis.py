@@ -143,7 +143,8 @@ class _Comparison:
         unused = target.entries.keys() - source.keys() - {key for each in compared for key in each.keys}
         self._counts["obsolete"] += target.obsolete + len(unused)
         for key in sorted(unused):
-            message, file = f"{locale}: “{shorten(key, 80)}” is not in the source", path and self._inputs.name(path)
+            message = f"{locale}: “{shorten(key, 80)}” is not in the source"
+            file = self._inputs.name(path) if path else None
             self._findings.append(Finding("note", message, file, target.entries[key].line, "obsolete"))
 
 
