@@ -3,6 +3,7 @@
 from wicked_testing.api import Assessment
 from wicked_testing_specialists.baselines import changed_baselines
 from wicked_testing_specialists.bundled import bundled
+from wicked_testing_specialists.example_count import uncounted_examples
 from wicked_testing_specialists.journeys import missing_journeys
 
 _NO_FAILURES = ("failed==0", "errors==0")
@@ -88,6 +89,8 @@ fuzz_property_engineer = bundled(
         gates=_NO_FAILURES,
         floors=("examples>=20",),
         optional=("examples",),
+        analyse=uncounted_examples,
+        options={"uncounted": "refuse"},
         limits="No counterexample among the inputs that were tried is no proof of the property.",
     ),
 )
@@ -95,7 +98,7 @@ iac_test_engineer = bundled(
     "iac-test-engineer",
     Assessment(
         reads=("findings", "tests"),
-        gates=(*_NO_FAILURES, _SUPPRESSION_BUDGET),
+        gates=(*_NO_FAILURES, "secrets==0", _SUPPRESSION_BUDGET),
         limits="A file that the scanner could not parse may leave no trace. A plan's deletes are not read here.",
     ),
 )
@@ -131,7 +134,7 @@ security_test_engineer = bundled(
     "security-test-engineer",
     Assessment(
         reads=("findings",),
-        gates=("high_severity==0", _SUPPRESSION_BUDGET),
+        gates=("high_severity==0", "secrets==0", _SUPPRESSION_BUDGET),
         private=True,
         limits="Scanners do not find flaws of authorisation or business logic. A report can quote secrets, so the "
         "evidence keeps only its hash.",

@@ -1,5 +1,6 @@
 """measure, assess and SATISFIES: what holds whatever the format."""
 
+import base64
 import json
 import os
 
@@ -161,3 +162,53 @@ it = Specialist(Path("."), Assessment(analyse=lambda inputs: {body}, measures=("
 """
     project.add_plugin("wicked-testing-odd", "specialists", {"odd": "it"}, code)
     assert assess(project, "odd")["verdict"] == "INCONCLUSIVE"
+
+
+def test_satisfies_takes_options_from_the_config_and_from_its_line(project):
+    def verdict(more):
+        return project.run(steps((WRITE, f"**Assert**: file:r.xml SATISFIES e2e {more}")))["verdict"]
+
+    configure(project, options={"e2e-orchestrator": {"journeys": ["login", "checkout"]}})
+    assert verdict("") == "FAIL"
+    assert verdict('tests=2 "journeys=login works" failed = 0') == "PASS"
+    assert verdict("journeys=404") == verdict("journeys=login tests=3") == "FAIL"
+    project.write("s.md", steps((WRITE, f"{CHECK} journeys=login")))
+    assert "no option journeys" in project.cli("lint", "s.md").stdout
+
+
+def test_no_entry_of_the_config_is_passed_over(project):
+    project.write("r.xml", GREEN)
+    configure(project, gates={"integration": ["tests>=3"]})
+    assert assess(project, "integration", "r.xml")["verdict"] == "FAIL"
+    for gates in ({"integraton": ["tests>=3"]}, {"e2e": [], "e2e-orchestrator": []}, {"integration": 0}):
+        configure(project, gates=gates)
+        assert assess(project, "integration", "r.xml", exit_code=3)["code"] == "ERR_CONFIG_INVALID"
+    assert project.run(steps((WRITE, CHECK)))["verdict"] == "INCONCLUSIVE"
+
+
+@pytest.mark.parametrize("count, verdict", [(None, "PARTIAL"), (3, "INCONCLUSIVE"), (100, "PASS")])
+def test_properties_need_a_count_of_their_examples(project, count, verdict):
+    statistics = base64.b64encode(f"  - {count} passing examples, 0 failing examples".encode()).decode()
+    counted = f'<properties><property name="hypothesis-statistics-a" value="{statistics}"/></properties>'
+    project.write("r.xml", GREEN.replace(">", f">{counted}", 1) if count else GREEN)
+    assert assess(project, "fuzz", "r.xml")["verdict"] == verdict
+    allowed = assess(project, "fuzz", "r.xml", "--set", "uncounted=allow")
+    assert allowed["verdict"] == (verdict if count else "PASS")
+
+
+def test_satisfies_says_which_gate_it_could_not_check(project):
+    check = "**Assert**: file:r.xml SATISFIES fuzz"
+    assert project.run(steps((WRITE, check)))["verdict"] == "INCONCLUSIVE"
+    run = project.run(steps((WRITE, f"{check} uncounted=allow")))
+    assert run["verdict"] == "PASS"
+    assert "does not say: examples >= 20" in project.read(f"{run['evidence_path']}/step-1.json")
+
+
+def test_long_messages_and_every_gap_are_shown_whole(project):
+    journey = "-".join(map(str, range(100)))
+    project.write("r.xml", GREEN)
+    assert f"“{journey}”" in project.cli("assess", "--init", "e2e", "r.xml", "--set", f"journeys={journey}").stdout
+    for name, text in {"a.csv": "id\n1\n1\n", "b.yaml": "a: b", "c.json": "[{"}.items():
+        project.write(f"data/{name}", text)
+    shown = project.cli("assess", "test-data", "data").stdout
+    assert "**Status**: FAIL" in shown and "data/b.yaml" in shown and "data/c.json" in shown

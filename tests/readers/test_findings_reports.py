@@ -75,3 +75,36 @@ def test_findings_have_a_place_and_no_secret_or_snippet():
     findings = read(run(secret, result("Avoid eval(private_code)", locations=places))).findings
     assert [(each.file, each.line) for each in findings] == [("/src/a b.py", 3)] * 2
     assert "hunter2" not in str(findings) and "private_code" not in str(findings)
+
+
+def cwe(number):
+    return {"properties": {"tags": ["security", f"external/cwe/cwe-{number}"]}}
+
+
+@pytest.mark.parametrize(
+    ("tool", "rule", "text", "kind"),
+    [
+        ("Bandit", {"id": "B105", "name": "hardcoded_password_string", **cwe(259)}, "It is 'x'", "secret"),
+        ("gitleaks", {"id": "slack-webhook-url"}, "Found x", "secret"),
+        ("Trivy", {"id": "github-pat", "properties": {"tags": ["secret", "LOW"]}}, "Match: x", "secret"),
+        ("Checkov", {"id": "CKV_SECRET_6"}, "High entropy", "secret"),
+        ("Semgrep", {"id": "jwt.hardcoded-jwt-secret", **cwe(522)}, "Found x", "secret"),
+        ("scan", {"id": "G101"}, "Potential hardcoded credentials", "secret"),
+        ("scan", {"id": "a", **cwe("0798")}, "Found x", "secret"),
+        ("Bandit", {"id": "B608", "name": "hardcoded_sql_expressions", **cwe(89)}, "SQL injection", "shown"),
+        ("Bandit", {"id": "B104", "name": "hardcoded_bind_all_interfaces", **cwe(605)}, "Binding", "shown"),
+        ("Bandit", {"id": "B108", "name": "hardcoded_tmp_directory", **cwe(377)}, "Temp file", "shown"),
+        ("scan", {"id": "hardcoded-keyboard-layout", **cwe(2590)}, "A hard-coded path", "shown"),
+        ("ESLint", {"id": "no-unused-vars"}, "'hardcoded_password' is never used", "withheld"),
+        ("Checkov", {"id": "CKV_AWS_149"}, "Encrypt the Secrets Manager secret", "withheld"),
+        ("CodeQL", {"id": "py/weak-password-hash", **cwe(916)}, "Weak hash", "withheld"),
+        ("Trivy", {"id": "CVE-2000-1", "name": "Hard-coded credentials in a router"}, "Upgrade", "withheld"),
+    ],
+)
+def test_a_secret_is_told_by_its_rule_and_blocks_at_any_level(project, tool, rule, text, kind):
+    scan = run(result(text, ruleId=rule["id"], level="note"), rules=[rule])
+    scan["tool"]["driver"]["name"] = tool
+    project.write("r.sarif", json.dumps({"version": "2.1.0", "runs": [scan]}))
+    found = project.json("assess", "--init", "security", "r.sarif")
+    assert (found["verdict"], found["measures"]["secrets"]) == (("FAIL", 1) if kind == "secret" else ("PASS", 0))
+    assert (found["findings"][0]["message"] == text) == (kind == "shown")

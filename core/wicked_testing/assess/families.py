@@ -6,7 +6,7 @@ from wicked_testing.model.report import Measures, Report
 
 FAMILIES = {
     "tests": "tests passed failed errors skipped flaky warned executed pass_rate examples",
-    "findings": "findings errors warnings notes suppressed high_severity files_scanned",
+    "findings": "findings errors warnings notes suppressed high_severity secrets files_scanned",
     "coverage": "lines_total lines_covered branches_total branches_covered line_rate branch_rate uncovered_files",
     "mutation": "mutants killed survived no_coverage timeout pending ignored score covered_score timeout_share",
     "load": "requests failures error_rate p95_ms p99_ms checks_failed thresholds_failed dropped_iterations exceptions",

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
+from wicked_testing.assess.configured import configured_for
 from wicked_testing.assess.families import combined
 from wicked_testing.assess.gates import Gate, applying, parse_gates
 from wicked_testing.assess.inputs import Sorted, inputs_for, sort_inputs
@@ -30,6 +31,7 @@ class Assessed:
     checks: tuple[Outcome, ...]
     gaps: tuple[str, ...]
     notes: tuple[str, ...]
+    unchecked: tuple[str, ...]  # default gates on what the input's format does not tell
     reports: tuple[Subject, ...] = field(repr=False)
 
     @property
@@ -53,7 +55,7 @@ class Assessor:
     ) -> None:
         self._registry = registry
         self.name, self.assessment = assessment_of(registry, specialist)
-        gates, configured = _configured(config or {}, self.name)
+        gates, configured = configured_for(registry, config or {}, self.name)
         try:
             self._overrides = [parse_gates(gates, self.assessment)]
         except WickedError as error:
@@ -87,7 +89,11 @@ class Assessor:
         problems = [*found.problems, *(f"{r.path}: {each}" for r in reports for each in r.problems), *analysis.problems]
         notes = [*found.notes, *(f"{r.path}: {note}" for r in reports for note in r.notes), *analysis.notes]
         checks = [Outcome("INCONCLUSIVE", "usable evidence", problem) for problem in problems]
-        checks += self._checked(applying(self.assessment, families, *self._overrides), measures, notes, bool(problems))
+        gates = applying(self.assessment, families, *self._overrides)
+        optional = {*self.assessment.optional} - measures.keys()
+        unchecked = [gate for gate in gates if gate.default and gate.measure in optional]
+        checks += _checked([gate for gate in gates if gate not in unchecked], measures, bool(problems))
+        notes += (f"{gate} was not checked: the input does not say." for gate in unchecked)
         findings = [*analysis.findings, *(f for r in reports if not analysis.replaces_findings for f in r.findings)]
         findings.sort(key=lambda finding: (_SEVERITIES.index(finding.severity), -finding.rank))
         if len(findings) > _MOST_FINDINGS:
@@ -98,6 +104,7 @@ class Assessor:
             checks=tuple(checks) or (Outcome("INCONCLUSIVE", "a gate to check", "none applies to these inputs"),),
             gaps=analysis.gaps,
             notes=(*notes, *filter(None, [self.assessment.limits])),
+            unchecked=tuple(map(str, unchecked)),
             reports=tuple(subject for subject, _ in found.reports),
         )
 
@@ -115,28 +122,14 @@ class Assessor:
             return Analysis(problems=(error.message,))
         return analysis
 
-    def _checked(self, gates: list[Gate], measures: Measures, notes: list[str], explained: bool) -> Iterator[Outcome]:
-        for gate in gates:
-            if gate.measure in measures:
-                value = measures[gate.measure]
-                yield Outcome("PASS" if gate.holds(value) else gate.missed, str(gate), f"{gate.measure} = {value:.6g}")
-            elif gate.default and gate.measure in self.assessment.optional:
-                notes.append(f"{gate} was not checked: the input does not say.")
-            elif not (gate.default and explained):
-                yield Outcome("INCONCLUSIVE", str(gate), f"that {gate.measure} is not known from this input")
 
-
-def _configured(config: Mapping[str, Any], name: str) -> tuple[list[str], dict[str, str]]:
-    def entry(key: str) -> Any:
-        return {each.strip().lower(): value for each, value in config.get(key, {}).items()}.get(name)
-
-    gates, options = entry("gates") or [], entry("options") or {}
-    gates = [gates] if isinstance(gates, str) else gates
-    if not (isinstance(gates, list) and isinstance(options, dict)):
-        hint = f'Write "gates": {{"{name}": ["MEASURE>=N"]}} and "options": {{"{name}": {{"KEY": "VALUE"}}}}.'
-        raise WickedError("ERR_CONFIG_INVALID", f"The config's gates or options for {name} cannot be read.", hint)
-    joined = {key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in options.items()}
-    return [str(gate) for gate in gates], joined
+def _checked(gates: list[Gate], measures: Measures, explained: bool) -> Iterator[Outcome]:
+    for gate in gates:
+        if gate.measure in measures:
+            value = measures[gate.measure]
+            yield Outcome("PASS" if gate.holds(value) else gate.missed, str(gate), f"{gate.measure} = {value:.6g}")
+        elif not (gate.default and explained):
+            yield Outcome("INCONCLUSIVE", str(gate), f"that {gate.measure} is not known from this input")
 
 
 def _placed(finding: Finding, root: Path) -> Finding:

@@ -2,7 +2,11 @@
 
 import hashlib
 import json
+import re
+from collections.abc import Mapping
+from typing import Any
 
+from wicked_testing.assess.gates import known_measures
 from wicked_testing.assess.judging import Assessed, Assessor, described, located
 from wicked_testing.errors import WickedError
 from wicked_testing.model.checks import CheckContext, Outcome
@@ -10,12 +14,25 @@ from wicked_testing.model.scenario import Operand
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.hookspecs import hookimpl
 from wicked_testing.plugins.registry import Registry
+from wicked_testing.plugins.specialists import assessment_of
 
 _SHOWN = 5
+_SETTING = re.compile(r"(\w+)=(?!=)(.*)", re.S)
+_LIMIT = re.compile(r"\s*(?:-?[\d.]+%?(?:[\s,]|$)|$)")
 
 
-def _required(operands: tuple[Operand, ...]) -> list[str]:
-    return [" ".join(operand.text for operand in operands[1:])] if operands[1:] else []
+def _assessor(operands: tuple[Operand, ...], config: Mapping[str, Any] | None = None) -> Assessor:
+    """After the name come gates and options. KEY=N is a gate, unless KEY is only an option."""
+    registry, gates, options = Registry(), [], {}
+    name, assessment = assessment_of(registry, operands[0].text)
+    only_options = assessment.options.keys() - known_measures(assessment)
+    for operand in operands[1:]:
+        found = _SETTING.fullmatch(operand.text)
+        if found and (found[1].lower() in only_options or not _LIMIT.match(found[2])):
+            options[found[1].lower()] = found[2].strip()
+        else:
+            gates.append(operand.text)
+    return Assessor(registry, name, [" ".join(gates)] if gates else [], options, config)
 
 
 @hookimpl
@@ -23,7 +40,7 @@ def wicked_operand_problem(operands: tuple[Operand, ...]) -> str | None:
     if not operands:
         return "SATISFIES needs a specialist's name, as in SATISFIES mutation-test-engineer score>=80"
     try:
-        Assessor(Registry(), operands[0].text, _required(operands))
+        _assessor(operands)
     except WickedError as error:
         if error.code == "ERR_PLUGIN_BROKEN":
             raise
@@ -33,10 +50,11 @@ def wicked_operand_problem(operands: tuple[Operand, ...]) -> str | None:
 
 @hookimpl
 def wicked_check(subject: Subject, operands: tuple[Operand, ...], context: CheckContext) -> Outcome:
-    assessor = Assessor(Registry(), operands[0].text, _required(operands), config=context.config)
+    assessor = _assessor(operands, context.config)
     assessed = assessor.assess(context.project_root, [subject])
     unmet = [f"{check.found} (wanted {check.expected})" for check in assessed.checks if check.status != "PASS"]
     found = "; ".join([*unmet, *assessed.gaps] or [check.found for check in assessed.checks])
+    found += f"; not checked, as the input does not say: {', '.join(assessed.unchecked)}" if assessed.unchecked else ""
     listed = [located(finding) for finding in assessed.findings[:_SHOWN] if unmet]
     stale = ", ".join(each.name.removeprefix("file:") for each in assessed.reports if _is_stale(each, context))
     doubt = f"{stale} was not written during this run. Delete it in Setup, and have a step write it" if stale else ""

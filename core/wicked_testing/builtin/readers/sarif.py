@@ -8,6 +8,7 @@ from typing import Any, Literal
 from urllib.parse import unquote
 
 from wicked_testing.api import Finding, Report, ReportFile, hookimpl, shorten
+from wicked_testing.builtin.readers.sarif_secrets import is_secret, may_quote_secret
 
 Json = dict[str, Any]
 
@@ -17,14 +18,9 @@ _LEVELS: dict[str, Literal["error", "warning", "note"]] = {
     "note": "note",
     "none": "note",
 }
-_COUNTS = ("findings", "errors", "warnings", "notes", "suppressed", "high_severity")
+_COUNTS = ("findings", "errors", "warnings", "notes", "suppressed", "high_severity", "secrets")
 _HIGH = 7
 _SCORES = {"critical": 9.0, "high": 7.0, "medium": 4.0, "moderate": 4.0, "low": 1.0}
-_SECRET = re.compile(
-    r"secret|passw|credential|hard.?coded|(?:api|access|private|auth).?(?:key|token)|cwe.0*(?:798|259|321)\b"
-    r"|gitleaks|trufflehog|ggshield",
-    re.I,
-)
 
 
 @hookimpl
@@ -82,11 +78,12 @@ def _results(run: Json, counts: Counter[str]) -> Iterator[Finding]:
             raise ValueError(f"a result has the level {level!r}, which SARIF does not define")
         score = _score(result, rule)
         high = level == "error" if score is None else score >= _HIGH
-        counts.update({"findings": 1, f"{_LEVELS[level]}s": 1, "high_severity": int(high)})
-        name = reference["id"] or rule.get("id") or ""
-        message = _safe_message(run, result, rule, name)
-        rank = _HIGH * high if score is None else score
-        yield Finding("error" if high else _LEVELS[level], message, *_place(run, result), rule=name, rank=rank)
+        name, tool = str(reference["id"] or rule.get("id") or ""), str(run["tool"]["driver"].get("name"))
+        secret = is_secret(tool, name, rule, _text(result, rule))
+        counts.update({"findings": 1, f"{_LEVELS[level]}s": 1, "high_severity": int(high), "secrets": int(secret)})
+        message = _safe_message(tool, result, rule, name)
+        rank = max(score or 0, _HIGH * (high or secret))
+        yield Finding("error" if high or secret else _LEVELS[level], message, *_place(run, result), name, rank)
 
 
 class _Descriptors:
@@ -143,11 +140,10 @@ def _text(owner: Json, descriptor: Json) -> str:
     return str(text)
 
 
-def _safe_message(run: Json, result: Json, rule: Json, name: str) -> str:
+def _safe_message(tool: str, result: Json, rule: Json, name: str) -> str:
     """Scanners quote the secret that they found, so for those only the rule's fixed words are shown."""
     text, title = _text(result, rule), (rule.get("shortDescription") or {}).get("text") or rule.get("name")
-    about = (run["tool"]["driver"].get("name"), name, title, (rule.get("properties") or {}).get("tags"), text)
-    if _SECRET.search(str(about)):
+    if may_quote_secret(tool, name, rule, text):
         return shorten(f"{title or name or 'A finding'} (the message is withheld: it may quote a secret)", 300)
     for location in result.get("locations") or ():
         region = (location.get("physicalLocation") or {}).get("region") or {}

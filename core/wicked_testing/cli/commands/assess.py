@@ -1,5 +1,6 @@
 """Run a specialist's analysis and gates on reports or files, and record the result as a run."""
 
+import sys
 from typing import Any
 
 from wicked_testing.assess.judging import Assessor
@@ -13,6 +14,7 @@ from wicked_testing.model.result import RunResult
 from wicked_testing.pipeline.assessing import record_assessment
 
 _SHOWN = 20
+_WHOLE = sys.maxsize  # a message can hold a hash or a command to copy
 
 
 def configure(parser: Parser) -> None:
@@ -50,9 +52,9 @@ def _text(result: RunResult, details: dict[str, Any], decision: str | None) -> s
         f"## Assessment: {details['specialist']}",
         f"**Status**: {result.verdict}" + (f" ({decision})" if decision else ""),
         f"**Reason**: {result.reason}" if result.verdict != "PASS" else "",
-        table(details["gates"]),
+        table(details["gates"], widest=_WHOLE),
         "**Measures**: " + (", ".join(f"{name} {value}" for name, value in details["measures"].items()) or "none"),
-        table(findings, ("severity", "where", "message", "rule")),
+        table(findings, ("severity", "where", "message", "rule"), _WHOLE),
         f"{more} more are in assessment.json, and in the output of --json." if more else "",
         *(f"**Note**: {note}" for note in result.notes),
         f"**Evidence**: {result.evidence_path}",
