@@ -53,7 +53,7 @@ def _analyse(inputs: Inputs) -> Analysis:
     measures["rate_bound"] = max(_bound(test.troubled, test.runs) for test in tests)
     if clean := min((test.runs for test in tests if not test.troubled and test.runs > 1), default=0):
         notes.append(
-            f"{clean} clean runs show only that a test fails less than {_bound(0, clean)}% of the time "
+            f"Of the tests that never failed, {clean} clean runs show only a failure rate under {_bound(0, clean)}% "
             "(95% confidence). Under 5% takes 59 runs, and under 1% takes 299."
         )
     if any(occurrence for _, occurrence in histories):

@@ -156,3 +156,21 @@ def test_a_scenario_past_the_size_limit_is_refused(project):
     project.write("big.md", steps("touch ran") + "x" * (6 << 20))
     assert project.json("run", "--init", "big.md", exit_code=3)["code"] == "ERR_LIMIT"
     assert not (project.root / "ran").exists()
+
+
+def test_show_gives_the_end_of_what_each_step_printed(project):
+    run = project.run(steps("echo $((6 * 7))", "seq 5000"))
+    text = project.cli("show").stdout
+    assert "\n    42\n" in text and "\n    5000\n" in text and "\n    1000\n" not in text
+    assert f"**Run ID**: {run['run_id']}" in text
+
+
+def test_a_capture_cites_no_line_and_points_to_the_output_that_was_cut(project):
+    text = project.cli("capture", "--init", "--", "seq 5000 && false").stdout
+    assert "line " not in text and "seq 5000 && false" in text
+    assert "**Whole output**: artifacts/step-1.stdout.txt" in text
+
+
+def test_a_new_project_name_says_where_the_history_stays(project):
+    assert project.cli("setup", "--project", "old").stderr == ""
+    assert "stays with the project old" in project.cli("setup", "--project", "new").stderr

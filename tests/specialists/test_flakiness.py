@@ -33,7 +33,7 @@ def test_mixed_outcomes_are_ranked_by_rate(hunt):
 def test_clean_runs_pass_with_their_bound(hunt):
     result = hunt(a="." * 25)
     assert (result.verdict, result.measures["runs"], result.measures["rate_bound"]) == ("PASS", 25, 11.3)
-    assert any("less than 11.3%" in note for note in result.notes)
+    assert any("under 11.3%" in note for note in result.notes)
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def gate_text(gate: Gate, command: str | None) -> str:
     else:
         opening = f"Gate closed: {plural(len(gate.blockers), 'blocker')}, {plural(len(gate.warnings), 'warning')}."
     listed = [*(_line("BLOCKER", each) for each in gate.blockers), *(_line("WARNING", each) for each in gate.warnings)]
-    failing = "mend what fails, then " if any(each.reason == "failed" for each in gate.blockers) else ""
+    failing = "mend what did not pass, then " if any(each.reason == "failed" for each in gate.blockers) else ""
     ending = f"To clear it, {failing}run:\n{command}" if command else ""
     return "\n\n".join(filter(None, [opening, "\n".join(listed), ending]))
 

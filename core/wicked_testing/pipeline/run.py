@@ -1,6 +1,7 @@
 """One scenario from its start to its sealed verdict."""
 
 import os
+import re
 import time
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from wicked_testing.ledger.names import ensure_scenario
 from wicked_testing.ledger.runs import LiveRun, scratch_folder, start
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.plan import Plan
-from wicked_testing.model.result import CriterionResult, RunResult
+from wicked_testing.model.result import CriterionResult, RunResult, StepResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.attending import Attendant
 from wicked_testing.pipeline.execution import Executed, Execution, Progress, next_depth
@@ -112,6 +113,16 @@ def _write_plan(evidence: EvidenceFolder, plan: Plan, scenario: Scenario) -> Non
     evidence.write_json("plan.json", asdict(masked(named, evidence.secrets)))
 
 
+def _without_lines(step: StepResult) -> StepResult:
+    """A capture has no file that its user could look a line up in."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"^([a-z-]+: )?line \d+: ", r"\1", text)
+
+    doubts = tuple(evolve(doubt, detail=plain(doubt.detail)) for doubt in step.doubts)
+    return evolve(step, details=plain(step.details), doubts=doubts)
+
+
 def _unjudged(job: Job, scenario: Scenario, executed: Executed, live: LiveRun, duration_ms: int) -> RunResult:
     notes = [f"line {warning.line}: {warning.message}" for warning in scenario.warnings]
     notes += [f"From the plan: {note}" for note in (job.plan.notes if job.plan else ())]
@@ -122,7 +133,7 @@ def _unjudged(job: Job, scenario: Scenario, executed: Executed, live: LiveRun, d
         evidence_path=live.record["evidence_path"],
         started_at=live.record["started_at"],
         duration_ms=duration_ms,
-        steps=tuple(executed.steps),
+        steps=tuple(executed.steps if scenario.path else map(_without_lines, executed.steps)),
         setup=executed.setup,
         cleanup=executed.cleanup,
         questions=(*open_questions(job.scenario, scenario), *vouching_questions(scenario, executed.steps)),

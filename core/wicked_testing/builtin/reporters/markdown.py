@@ -10,7 +10,7 @@ from wicked_testing.api import RunResult, StepResult, hookimpl, printable, short
 _STATUS_WORDS = {"PASS": "passed", "FAIL": "failed", "SKIPPED": "skipped"}
 _WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
 _HALF_A_COMMENT = 30_000  # GitHub takes 65,536 characters
-_CODE_OR_MARKUP = re.compile(r"(?<!`)(`+)(?!`).{1,400}?(?<!`)\1(?!`)|[\\`<\[*&~]|(?<!\w)_")
+_CODE_OR_MARKUP = re.compile(r"(?<!`)(`+)(?!`).{1,400}?(?<!`)\1(?!`)|[\\`\[*~]|<(?![ =])|&(?=#?\w+;)|(?<!\w)_")
 
 
 @hookimpl
@@ -79,7 +79,7 @@ def _run(run: RunResult) -> Iterator[str]:
         yield f"\n**Unreviewed**: {run.unreviewed} (code cannot decide these, and no reviewer has)\n"
         yield from (f"- {_place(run, question.line)}: {_text(question.text)}" for question in run.open_questions)
     yield from (f"\n**Note**: {_text(note)}" for note in run.notes)
-    yield f"\n**Evidence**: {run.evidence_path}" + (f"\n**Run ID**: {run.run_id}" if run.accepted else "")
+    yield f"\n**Evidence**: {run.evidence_path}\n**Run ID**: {run.run_id}"
 
 
 def _acceptance(run: RunResult) -> Iterator[str]:
@@ -110,6 +110,9 @@ def _problems(run: RunResult, step: StepResult) -> Iterator[str]:
             yield f"\n### {check.status} at {_place(run, check.line)} ({_text(step.name)})\n"
             yield _labelled("Expected", check.expected)
             yield _labelled("Found", check.found)
+    printed = [path for block in step.blocks for path in (block.stdout, block.stderr) if path]
+    if printed and any("…" in check.found for check in step.checks if check.status != "PASS"):
+        yield f"**Whole output**: {_text(', '.join(printed))}, in the evidence"
     for doubt in step.doubts:
         yield f"\n### Doubt at {_place(run, doubt.line or step.line)} ({_text(step.name)})\n"
         yield f"{doubt.kind}: {_text(doubt.detail)}"

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from attrs import asdict
@@ -14,7 +16,10 @@ from wicked_testing.evidence.verify import read_manifest
 from wicked_testing.ledger.audit import audit_run
 from wicked_testing.ledger.runs import evidence_folder, find_run
 from wicked_testing.model.result import RunResult
+from wicked_testing.model.subject import Subject
 from wicked_testing.model.text import one_line
+
+_SHOWN_BYTES = 600
 
 
 def configure(parser: Parser) -> None:
@@ -42,13 +47,25 @@ def run(options: Options) -> Reply:
     lines = [f"**DAMAGED**: {problem}" for problem in audit["problems"]]
     if result:
         lines += [ledger.registry.report("markdown", [result]), "### Checks\n", *_checks(result), ""]
+        if audit["intact"]:
+            lines += _outputs(result, folder, {artifact["path"] for artifact in artifacts})
     else:
         lines += [f"## Results: {data['scenario']}\n", f"**Status**: {data['verdict'] or record['status']}"]
         lines += [f"**Reason**: {data['reason']}"] if data["reason"] else []
-    lines += [f"**Run**: {record['id']}, started {record['started_at']}"]
+        lines += [f"**Run ID**: {record['id']}"]
+    lines += [f"**Started**: {record['started_at']}"]
     lines += [f"**Seal**: {audit['note'] or ('intact' if audit['intact'] else 'DAMAGED')}", ""]
     lines += [f"- {artifact['path']} ({artifact.get('bytes')} bytes)" for artifact in artifacts]
     return Reply(data, "\n".join(lines))
+
+
+def _outputs(result: RunResult, folder: Path, sealed: set[str]) -> Iterator[str]:
+    blocks = (block for step in result.sections for block in step.blocks)
+    for name in (name for block in blocks for name in (block.stdout, block.stderr) if name and name in sealed):
+        with (folder / name).open("rb") as file:
+            start = file.seek(max((folder / name).stat().st_size - _SHOWN_BYTES, 0))
+            text = Subject.of(file.read().decode(errors="replace")).text()
+        yield f"### {'The end of ' if start else ''}{name}\n\n{indent(text.rstrip(), '    ')}\n"
 
 
 def _checks(result: RunResult) -> Iterator[str]:

@@ -29,7 +29,8 @@ def run(options: Options) -> Reply:
             saved = _save(ledger, project, name, read_text(options.file))
             return Reply({"strategy": saved}, f"Saved the strategy {name} for {project}.")
         current = _newest(ledger, project, options.name)
-    absent = f"{project} has no such strategy. Save one with `wicked-testing strategy save FILE`."
+    which = f"named {options.name}" if options.name else "yet"
+    absent = f"{project} has no strategy {which}. Save one with `wicked-testing strategy save --name NAME FILE`."
     return Reply({"strategy": current}, str(current.get("body") or "") if current else absent)
 
 
