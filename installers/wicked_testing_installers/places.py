@@ -7,7 +7,8 @@ from typing import Any
 
 def folder(variable: str, default: str = "") -> Path:
     """Where a variable points, or else a place in the user's home."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()
+    # Path.expanduser raises for a ~name that is no user's, which a shell leaves as it is.
+    return Path(os.path.expanduser(os.environ.get(variable) or Path.home() / default)).absolute()  # noqa: PTH111
 
 
 def command_group(command: str) -> dict[str, Any]:

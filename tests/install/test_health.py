@@ -83,6 +83,14 @@ def test_a_broken_plugin_is_named_and_left_out(project, home):
     assert findings(project) == []
 
 
+def test_doctor_does_not_need_the_postgres_extra(project):
+    absent = project.write("site/sitecustomize.py", "import sys\nsys.modules['psycopg'] = None\n")
+    project.env["PYTHONPATH"] = str(absent.parent)
+    project.json("setup", "--here", exit_code=0)
+    assert project.json("install", "--cli=kiro", exit_code=0)["self_test"] == "passed"
+    assert findings(project, exit_code=0) == []
+
+
 def test_status(project, home):
     (home / ".codex").mkdir()
     install(project, "--cli=kiro")

@@ -41,11 +41,20 @@ def test_a_file_that_we_made_stays_once_it_is_the_users(project, home):
     assert (commands(added), linked.is_symlink(), linked.read_text()) == ([THEIRS["command"]], True, "{}\n")
 
 
-@pytest.mark.parametrize("text", ["{ // mine\n}", "[]", '{"hooks": {"Stop": "x"}}'])
-def test_settings_that_cannot_be_read_are_left_untouched(project, home, text):
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("{ // mine\n}", "line 1 column 3"),
+        ("[]", "the whole is not an object"),
+        ('{"hooks": null}', "hooks is not an object"),
+        ('{"hooks": {"Stop": "x"}}', "hooks.Stop is not a list"),
+    ],
+)
+def test_settings_that_cannot_be_read_are_left_untouched(project, home, text, why):
     put(home / ".claude/settings.json", text)
     reply = install(project, "--cli=claude,codex", "--hooks", exit_code=3)
     assert (reply["code"], statuses(reply)) == ("ERR_SETTINGS_INVALID", {"claude": "error", "codex": "installed"})
+    assert why in reply["error"]
     assert files(home / ".claude") == {"settings.json": text.encode()}
 
 

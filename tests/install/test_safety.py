@@ -126,6 +126,20 @@ def test_after_a_kill_the_next_run_ends_clean(project, home, killed, rerun):
         assert found == ends[rerun], moment
 
 
+@pytest.mark.parametrize("name", [RECEIPT, "wicked-testing.json"])
+def test_uninstall_takes_away_a_file_that_was_half_written(project, home, name):
+    killer = f"""
+import os, sys
+sys.addaudithook(lambda event, paths: event == "os.rename" and str(paths[1]).endswith("{name}") and os._exit(9))
+"""
+    project.env["PYTHONPATH"] = str(project.write("killer/sitecustomize.py", killer).parent)
+    assert project.cli("install", "--skip-self-test", "--cli=kiro", "--hooks").returncode == 9
+    del project.env["PYTHONPATH"]
+    assert any(path.endswith("staged") for path in files(home))
+    project.json("uninstall", exit_code=0)
+    assert files(home) == {}
+
+
 OLD = [
     "agents/wicked-testing-risk-assessor.md",
     "commands/wicked-testing/oracle.md",

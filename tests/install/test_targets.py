@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 import yaml
 
 from installs import PLAN, SKILLS, files, findings, install, put, skills_in, statuses
@@ -87,7 +88,22 @@ def test_targets_that_fail_do_not_stop_the_others(project, home):
         reply = install(project, "--cli=codex,nope,pi", *flags, exit_code=3)
         codes = {row["target"]: row.get("code") for row in reply["targets"]}
         assert codes == {"codex": "ERR_TARGET_UNWRITABLE", "nope": "ERR_USAGE", "pi": None}
+        assert ("--path" in reply["hint"], "Use one of" in reply["hint"]) == (True, True)
     assert (skills_in(home / ".pi/agent"), files(home / ".codex")) == (SKILLS, {"skills": b"a file"})
+
+
+@pytest.mark.parametrize("command", ["install", "update", "uninstall", "status", "doctor"])
+@pytest.mark.parametrize("flag", ["--cli=nope", "--path=~no-such-user/tools"])
+def test_a_target_that_cannot_be_is_a_usage_error(project, home, command, flag):
+    done = project.cli(command, flag)
+    assert (done.returncode, "ERR_USAGE" in done.stderr, "No AI CLI" in done.stdout) == (3, True, False)
+    assert [*home.iterdir(), *project.root.iterdir()] == []
+
+
+def test_a_tilde_in_a_variable_is_read_as_a_shell_would(project, home):
+    project.env |= {"CODEX_HOME": "~/moved", "KIRO_HOME": "~no-such-user"}
+    install(project, "--cli=codex,kiro")
+    assert skills_in(home / "moved") == skills_in(project.root / "~no-such-user") == SKILLS
 
 
 def test_hosts_that_share_a_real_folder_get_one_copy(project, home):

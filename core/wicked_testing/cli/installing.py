@@ -1,5 +1,6 @@
 """What install, update, uninstall and status share: their flags, their targets and their reply."""
 
+from argparse import ArgumentTypeError
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,9 +24,16 @@ def names(typed: str) -> list[str]:
     return text(typed.replace(",", " ")).lower().split()
 
 
+def folder(typed: str) -> Path:
+    try:
+        return Path(text(typed)).expanduser().absolute()
+    except RuntimeError:
+        raise ArgumentTypeError(f"{typed.partition('/')[0]} is no user's home folder") from None
+
+
 def add_target_flags(parser: Parser) -> None:
     parser.add_argument("--cli", type=names, action="extend", default=[], metavar="A,B", help="these AI CLIs")
-    parser.add_argument("--path", type=text, metavar="DIR", help="the host's folder; the skills go in DIR/skills")
+    parser.add_argument("--path", type=folder, metavar="DIR", help="the host's folder; the skills go in DIR/skills")
     parser.add_argument("--scope", type=str.lower, choices=("user", "project"), default="user", help="default: user")
 
 
@@ -37,7 +45,7 @@ def add_change_flags(parser: Parser) -> None:
 
 def chosen(hosts: Hosts, options: Options, default: list[str]) -> tuple[list[Target], list[Row]]:
     """The targets, and a row for each name that is none."""
-    path = Path(options.path).expanduser().absolute() if options.path else None
+    path = options.path
     if path and not options.cli:
         default = getattr(options, "assume_cli", None) or hosts_in(path) or [hosts.owner_of(path)]
     targets, rows = [], []
@@ -50,7 +58,9 @@ def chosen(hosts: Hosts, options: Options, default: list[str]) -> tuple[list[Tar
 
 
 def installed(hosts: Hosts, options: Options) -> list[str]:
-    return [target.name for target in hosts.everywhere([options.scope]) if _has(target)]
+    """The default targets, so none is looked at when the user has named some."""
+    targets = [] if options.cli or options.path else hosts.everywhere([options.scope])
+    return [target.name for target in targets if _has(target)]
 
 
 def _has(target: Target) -> bool:
@@ -58,7 +68,9 @@ def _has(target: Target) -> bool:
         return is_installed(target)
     except WickedError:
         return True  # Its own row will say what is wrong.
-    except OSError:
+    except OSError as error:
+        # No error, since it may never have had the skills.
+        note(f"{target.skills} cannot be read, so it may have the skills: {error.strerror}.")
         return False
 
 
@@ -112,8 +124,8 @@ def _warnings(hosts: Hosts, targets: list[Target], broken: list[BrokenPlugin]) -
 
 def first_error(rows: list[Row]) -> WickedError | None:
     failed = [row for row in rows if "error" in row]
-    message = " ".join(dict.fromkeys(row["error"] for row in failed))
-    return WickedError(failed[0]["code"], message, failed[0]["hint"]) if failed else None
+    message, hint = (" ".join(dict.fromkeys(row[key] for row in failed)) for key in ("error", "hint"))
+    return WickedError(failed[0]["code"], message, hint) if failed else None
 
 
 def _lines(row: Row) -> Iterator[str]:
@@ -123,7 +135,7 @@ def _lines(row: Row) -> Iterator[str]:
     counts = [f"{plural(row[key], 'file')} {key}" for key in ("written", "removed") if row[key]]
     yield ", ".join([f"{row['target']}: {row['status']}, {row['dir']}", *counts, *["with the stop hook"] * row["hook"]])
     # After an uninstall there is no receipt, and so nothing for --force to act on.
-    remedy = "" if row["status"] == "uninstalled" else " --force puts it in a backup."
+    remedy = "" if row["status"] == "uninstalled" else " --force replaces it, and keeps a backup."
     yield from (f"  kept {path}: it is yours, or you edited it.{remedy}" for path in row["kept"])
     yield from (f"  backed up {path}" for path in row["backed_up"])
     if row["swept"]:

@@ -38,6 +38,12 @@ def remove(path: Path) -> None:
     path.unlink(missing_ok=True)
 
 
+def left_by_a_kill(path: Path) -> list[Path]:
+    """What is left of a write to `path` that never finished."""
+    staged = Path(os.path.realpath(path)).with_name(_STAGED)
+    return [staged] if staged.is_file() and not staged.is_symlink() else []
+
+
 def clear_staged(folder: Path) -> None:
     with suppress(OSError):
         (folder / _STAGED).unlink()

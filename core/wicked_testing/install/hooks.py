@@ -1,6 +1,7 @@
 """Adds our stop hook to a user's JSON settings, or takes it out, and leaves the rest as it was."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 from wicked_testing.errors import WickedError
 from wicked_testing.install.changes import Change
+from wicked_testing.install.disk import left_by_a_kill
 from wicked_testing.install.receipt import HostEntry
 from wicked_testing.install.rendering import Content
 from wicked_testing.install.targets import Target
@@ -42,14 +44,14 @@ def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: boo
         return HookPlan([], advice="It has no stop hook, so none was added." if wanted else "")
     path = target.root / hook.file
     text = path.read_text(encoding="utf-8-sig", errors="surrogateescape") if path.exists() else ""
+    edit = f"add the hook `{command}` to" if wanted else f"take the hook `{before.hook}` out of"
     try:
         old = json.loads(text if text.strip() else "{}")
         new = _merged(old, hook, before.hook, command if wanted else "")
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError) as error:
         # Some hosts allow comments. A file that is already as it should be need not be understood.
         if (json.dumps(command if wanted else before.hook, ensure_ascii=False) in text) == wanted:
-            return HookPlan([], command) if wanted else HookPlan([])
-        edit = f"add the hook `{command}` to" if wanted else f"take the hook `{before.hook}` out of"
+            return HookPlan([], command, before.made_hook_file) if wanted else HookPlan([])
         hint = f"Make it plain JSON, with no comments, or {edit} it yourself. Then run this again."
         raise WickedError("ERR_SETTINGS_INVALID", f"The hooks in {path} cannot be read: {error}.", hint) from None
     made, changes = not path.is_symlink() and (before.made_hook_file or not path.exists()), []
@@ -59,12 +61,19 @@ def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: boo
         indent = found[1] if (found := re.search(r"\n([ \t]+)", text)) else "  "
         data = (json.dumps(new, indent=indent, ensure_ascii=False) + "\n").encode(errors="surrogateescape")
         changes = [Change("write", path, Content(data))]
+    # Replacing a file needs no right to the file itself, but the user has said that it is not to change.
+    if changes and path.exists() and not os.access(path, os.W_OK):
+        hint = f"Make it writable, or {edit} it yourself. Then run this again."
+        raise WickedError("ERR_TARGET_UNWRITABLE", f"{path} is read-only.", hint)
+    changes += [Change("remove", staged) for staged in left_by_a_kill(path)]
     return HookPlan(changes, command, made, hook.advice) if wanted else HookPlan(changes)
 
 
 def _merged(settings: Any, hook: StopHook, old_command: str, command: str) -> Any:
     def at(node: Any, keys: tuple[str, ...]) -> Any:
         if keys:
+            if not isinstance(node, dict):
+                raise TypeError(f"{'.'.join(hook.keys[: -len(keys)]) or 'the whole'} is not an object")
             child = at(node.get(keys[0], {} if keys[1:] else []), keys[1:])
             emptied = not child and node.get(keys[0]) != child
             return {key: value for key, value in {**node, keys[0]: child}.items() if key != keys[0] or not emptied}
@@ -74,7 +83,7 @@ def _merged(settings: Any, hook: StopHook, old_command: str, command: str) -> An
             return node
         return [*(_without(node, old_command) if old_command else node), *([dict(hook.entry)] if command else [])]
 
-    return at({**hook.required, **settings} if command else settings, hook.keys)
+    return at({**hook.required, **settings} if command and isinstance(settings, dict) else settings, hook.keys)
 
 
 def _without(entries: list[Any], command: str) -> list[Any]:

@@ -8,9 +8,10 @@ from attrs import evolve, frozen
 from wicked_testing import __version__
 from wicked_testing.errors import WickedError
 from wicked_testing.install.changes import Change, compare
+from wicked_testing.install.disk import left_by_a_kill
 from wicked_testing.install.hooks import plan_hook
 from wicked_testing.install.legacy import legacy_paths
-from wicked_testing.install.receipt import HostEntry, Receipt, read_marker, read_receipt
+from wicked_testing.install.receipt import RECEIPT, HostEntry, Receipt, read_marker, read_receipt
 from wicked_testing.install.rendering import host_files, skill_files
 from wicked_testing.install.targets import Target
 from wicked_testing.model.skill import Skill
@@ -57,7 +58,8 @@ def make_plan(registry: Registry, skills: Sequence[Skill], targets: Sequence[Tar
         _refuse_downgrade(folder, marker or "", old.version)
     ours = [skill.name for skill in skills if skill.package == OUR_PACKAGE]
     swept = list({p.parent.resolve() / p.name: p for target in targets for p in legacy_paths(target, ours)}.values())
-    hosts, changes, advice = dict(old.hosts), [], {}
+    hosts, advice = dict(old.hosts), {}
+    changes = [Change("remove", path) for path in left_by_a_kill(folder / RECEIPT)]
     for target in targets:
         entry = hosts.pop(target.name, HostEntry())
         wanted = {} if wishes.remove else host_files(registry, skills, target)

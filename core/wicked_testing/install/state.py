@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from wicked_testing.install.disk import left_by_a_kill
 from wicked_testing.install.legacy import legacy_paths
 from wicked_testing.install.receipt import RECEIPT, read_marker, read_receipt
 from wicked_testing.install.targets import Target, project_root
@@ -12,7 +13,9 @@ from wicked_testing.model.skill import PREFIX
 def is_installed(target: Target) -> bool:
     """By us or by the Node.js package. Raises WickedError for a receipt that cannot be read."""
     receipt = read_receipt(target.skills)
-    return target.name in receipt.hosts if receipt else bool(legacy_paths(target, ()))
+    if receipt:
+        return target.name in receipt.hosts
+    return bool(legacy_paths(target, ()) or left_by_a_kill(target.skills / RECEIPT))
 
 
 def installed_version(target: Target) -> str | None:

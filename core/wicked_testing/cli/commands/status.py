@@ -23,7 +23,10 @@ def run(options: Options) -> Reply:
     targets, failures = chosen(hosts, options, sorted({*hosts.detected(), *installed(hosts, options)}))
     for target in targets:
         (foreseen,) = carry_out(registry, skills, [target], Wishes(), dry_run=True)
-        version = installed_version(target)
+        try:
+            version = installed_version(target)
+        except OSError:
+            version = None  # The dry run has the reason.
         rows.append(
             {
                 "cli": target.name,
@@ -40,5 +43,6 @@ def run(options: Options) -> Reply:
     lines += [f"{row['cli']}: {path} is yours, or you edited it." for row in rows for path in row["edited"]]
     lines += [f"{row['cli']}: {row['problem']}" for row in rows if row["problem"]]
     lines += [f"This package is version {__version__}."]
-    text = "\n".join(lines) if rows else f"No AI CLI was found, and nothing is installed with --scope={options.scope}."
+    nothing = "" if failures else f"No AI CLI was found, and nothing is installed with --scope={options.scope}."
+    text = "\n".join(lines) if rows else nothing
     return Reply({"version": __version__, "targets": rows}, text, error=first_error(failures))
