@@ -176,3 +176,12 @@ def test_a_run_sends_its_scenarios_and_not_the_projects_that_their_steps_make(ma
     assert one.cli("run", *flags).returncode == 0
     assert [row["status"] for row in rows(asker, "recent_runs")] == ["passed", "passed"]
     assert rows(asker, "tasks_for_project") == []
+
+
+def test_a_merge_sends_the_records_of_a_machine_that_never_reached_the_server(machine):
+    offline, collector, asker = machine("offline"), machine("collector"), machine("asker")
+    offline.env["WICKED_TESTING_STORE"] = "sqlite"
+    failed = run(offline, "bad")
+    assert team_runs(asker) == []
+    assert collector.cli("merge", str(offline.root)).returncode == 0
+    assert team_runs(asker) == [failed]
