@@ -10,7 +10,7 @@ from wicked_testing.builtin.reporters.html.history import Entry, History, Key, k
 
 _WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
 _STATES = {"FAIL": "failing", "INCONCLUSIVE": "inconclusive", "PARTIAL": "partial", "PASS": "passing"}
-_RECENT = 10
+_RECENT = 20  # as many as a scenario's strip shows
 _MOST_CHANGED_FILES = 8
 _LEFT_OUT = {
     "runs": "Runs not listed or charted, the oldest first",
@@ -24,7 +24,7 @@ _LEFT_OUT = {
 
 def contents_of(history: History) -> Record:
     budget, left_out = Budget(), Counter(runs=history.unread)
-    pool, scenarios = Pool(budget), _scenarios(history)
+    reasons, files, scenarios = Pool(budget), Pool(budget), _scenarios(history)
     ages = dict(_ages(history.entries))
     # Each scenario's latest run and every chosen one that did not pass, then the newest: that keeps the trend true.
     by_need = sorted(history.entries, key=lambda e: ages[e.run.run_id] > 0 and not (e.chosen and not _passed(e)))
@@ -34,7 +34,7 @@ def contents_of(history: History) -> Record:
     listed = [entry for entry in history.entries if entry.run.run_id in rows]
     by_interest = sorted(listed, key=lambda e: (not e.chosen, ages[e.run.run_id] > 0, _passed(e)))
     for entry in by_interest:
-        rows[entry.run.run_id][-1] = place = pool.place(shorten(entry.run.reason, 240), REASONS)
+        rows[entry.run.run_id][-1] = place = reasons.place(shorten(entry.run.reason, 240), REASONS)
         left_out["reasons"] += place is None
     # Whoever shares the report of one run does not expect other scenarios' output in it.
     subjects = {entry.key for entry in listed if entry.chosen}
@@ -44,7 +44,7 @@ def contents_of(history: History) -> Record:
         if entry.chosen or (entry.key in subjects and (not _passed(entry) or ages[entry.run.run_id] < _RECENT))
     ]
     left_out["steps"] = len(listed) - len(detailed)
-    details = details_of(detailed, history.evidence, budget, pool, left_out)
+    details = details_of(detailed, history.evidence, budget, files, left_out)
     return {
         "summary": _summary([entry for entry in history.entries if entry.chosen]),
         "health": Counter(scenario["state"] for scenario in scenarios.values()),
@@ -52,8 +52,9 @@ def contents_of(history: History) -> Record:
         "left_out": {label: left_out[kind] for kind, label in _LEFT_OUT.items() if left_out[kind]},
         "scenarios": [scenarios[key] for key in places],
         "runs": [rows[entry.run.run_id] for entry in listed],
+        "reasons": reasons.texts,
         "details": details,
-        "pool": pool.texts,
+        "files": files.texts,
     }
 
 

@@ -19,7 +19,8 @@ def render(contents: Record) -> str:
     script = "\n".join(_read(f"scripts/{name}.js") for name in _SCRIPTS)
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_read("page.html"))
     hashes = {"style_hash": _hash(style), "script_hash": _hash(script)}
-    page = template.render(summary=contents["summary"], data=encode(contents), style=style, script=script, **hashes)
+    parts = {name: encode(part) for name, part in contents.items()}
+    page = template.render(summary=contents["summary"], parts=parts, style=style, script=script, **hashes)
     return printable(page) + "\n"
 
 

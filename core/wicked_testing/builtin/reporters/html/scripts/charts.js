@@ -32,7 +32,8 @@ function periods(runs) {
   const fits = ([length]) => new Set(dated.map((run) => slot(run, length))).size <= MOST_COLUMNS;
   const [length, name, form] = PERIODS.find(fits) ?? PERIODS.at(-1);
   const groups = [...Map.groupBy(dated, (run) => slot(run, length)).values()];
-  return { name, groups: groups.map((all) => ({ from: when(all[0].time, form), total: all.length, ...tally(all) })) };
+  const counts = groups.map((all) => ({ from: when(all[0].time, form), total: all.length, ...tally(all) }));
+  return { name, groups: counts, end: when(dated.at(-1)?.time, form) };
 }
 
 function columnChart(label, top, columns, first, last) {
@@ -50,7 +51,7 @@ function chartKey(counts) {
 }
 
 function trendCard(runs) {
-  const { name, groups } = periods(runs);
+  const { name, groups, end } = periods(runs);
   if (!groups.length) return null;
   const counts = tally(runs);
   const most = Math.max(...groups.map((group) => group.total));
@@ -64,7 +65,7 @@ function trendCard(runs) {
   return card(
     "Trend",
     `${percent(counts.PASS, runs.length)} of ${plural(runs.length, "run")} passed · by ${name}`,
-    columnChart(label, number(most), columns, groups[0].from, groups.at(-1).from),
+    columnChart(label, number(most), columns, groups[0].from, end),
     h(
       "div.under",
       chartKey(counts),

@@ -10,7 +10,7 @@ const diffLine = (line) => h({ "+": "span.pass", "-": "span.fail" }[line[0]] ?? 
 
 function picture(file) {
   // Only ever an <img>, where an SVG can neither run a script nor load anything.
-  const image = () => h("img", { src: DATA.pool[file.image], alt: file.path });
+  const image = () => h("img", { src: DATA.files[file.image], alt: file.path });
   function enlarge() {
     const close = h("button", { type: "button", click: () => dialog.close() }, "Close");
     const dialog = h("dialog", { "aria-label": file.path, close: () => dialog.remove() }, close, image());
@@ -27,7 +27,7 @@ function fileBox(file, label) {
   if (file.text === undefined) {
     return absent(label, `(${size(file.bytes)}) ${file.binary ? "is not text" : "was left out of this report"}.`);
   }
-  return textBox(label, DATA.pool[file.text], /\.(diff|patch)$/.test(file.path) ? "diff" : "output");
+  return textBox(label, DATA.files[file.text], /\.(diff|patch)$/.test(file.path) ? "diff" : "output");
 }
 
 function attachments(files) {
@@ -44,7 +44,7 @@ function attachments(files) {
 
 /** Hands out each file once, so that what no step claims can be listed at the end. */
 function fileShelf(run) {
-  const left = new Map(run.detail.files.map((file) => [file.path, file]));
+  const left = new Map(detailOf(run).files.map((file) => [file.path, file]));
   const take = (test) => [...left.values()].filter(test).filter((file) => left.delete(file.path));
   const why = run.seal === "broken" ? "is not shown, since the seal is broken." : "is not in this report.";
   return {

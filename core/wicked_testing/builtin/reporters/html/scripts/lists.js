@@ -62,7 +62,8 @@ function filteredList({ noun, items, wordsOf, filters, columns, cellsOf, params 
 const reasonLine = (run) => run && run.verdict !== "PASS" && h("div.reason", { title: run.reason }, run.reason);
 const runTime = (run) => (run.ms ? duration(run.ms) : "");
 
-function runList(runs, params) {
+/** `ofOne`: they are all one scenario's, so a row is named by its reason. */
+function runList(runs, params, ofOne = false) {
   const filters = Object.fromEntries(VERDICTS.map((verdict) => [verdict, (run) => run.verdict === verdict]));
   Object.assign(filters, { "seal-broken": (run) => run.seal === "broken", unreviewed: (run) => run.unreviewed });
   return filteredList({
@@ -71,10 +72,12 @@ function runList(runs, params) {
     wordsOf: runWords,
     filters,
     params,
-    columns: { state: "Verdict", name: "Scenario", id: "Run", time: "Duration", date: "Started" },
+    columns: { state: "Verdict", name: ofOne ? "Reason" : "Scenario", id: "Run", time: "Duration", date: "Started" },
     cellsOf: (run) => [
       badge(run.verdict),
-      [h("a.row", { href: run.href }, run.scenario.label), runTags(run), reasonLine(run)],
+      ofOne
+        ? [h("a.row.wordy", { href: run.href }, run.reason || "Open this run"), runTags(run)]
+        : [h("a.row", { href: run.href }, run.scenario.label), runTags(run), reasonLine(run)],
       h("code", run.id.slice(0, 8)),
       runTime(run),
       when(run.time),

@@ -1,6 +1,9 @@
 // The data that contents.py wrote, as scenarios and runs that know each other. Runs are newest first.
 
-const DATA = JSON.parse(document.getElementById("data").textContent);
+// Each part is parsed at its first use: the overview needs neither the steps nor the files, which are most of the page.
+const DATA = new Proxy({}, {
+  get: (parsed, name) => (parsed[name] ??= JSON.parse(document.getElementById(`data-${name}`).textContent)),
+});
 const VERDICTS = ["FAIL", "INCONCLUSIVE", "PARTIAL", "PASS"];
 const STATES = ["failing", "errored", "inconclusive", "flaky", "partial", "skipped", "no-result", "never-run", "passing"];
 
@@ -13,13 +16,15 @@ const SCENARIOS = DATA.scenarios.map((scenario) => {
 const RUNS = DATA.runs.map(([id, place, verdict, seal, started, ms, unreviewed, chosen, reason]) => {
   const scenario = SCENARIOS[place];
   const run = { id, scenario, verdict, seal, ms, unreviewed, chosen, time: Date.parse(started) };
-  Object.assign(run, { reason: DATA.pool[reason] ?? "", href: `#/run/${encodeURIComponent(id)}` });
-  run.detail = Object.hasOwn(DATA.details, id) ? DATA.details[id] : null;
+  run.reason = DATA.reasons[reason] ?? "";
+  run.href = `#/run/${encodeURIComponent(id)}`;
   scenario.runs.push(run);
   return run;
 });
 
 SCENARIOS.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || (a.label < b.label ? -1 : 1));
+
+const detailOf = (run) => (Object.hasOwn(DATA.details, run.id) ? DATA.details[run.id] : null);
 
 /** By its id, or by a start that only one id has. */
 function findRun(id) {
@@ -35,7 +40,7 @@ function tally(runs) {
 
 function runWords(run) {
   if (run.words) return run.words;
-  const steps = (run.detail?.sections ?? []).flatMap((step) => [
+  const steps = (detailOf(run)?.sections ?? []).flatMap((step) => [
     step.name,
     ...(step.checks ?? []).map((check) => check.text),
   ]);

@@ -29,7 +29,8 @@ function healthCard() {
   const passing = DATA.health.passing ?? 0;
   return card(
     "Health",
-    passing === total ? "Healthy" : "Not healthy",
+    // Without the history, other scenarios and flakes are not known.
+    passing < total ? "Not healthy" : DATA.problem ? "" : "Healthy",
     h("p.figure", h("strong", number(passing)), ` of ${plural(total, "scenario")} passing`),
     shareBar(DATA.health, STATES, (state) => `#/?show=${state}`),
   );

@@ -12,8 +12,8 @@ function checkItem(run, check) {
   const found = h("div.compare", textBox("Expected", check.expected ?? ""), textBox("Found", check.found ?? ""));
   const proves = (check.criteria ?? []).map((id) => h("span.tag", id));
   const title = [h("code", check.text), proves, lineOf(check.line)];
-  if (check.status !== "PASS") return item(check.status, title, found);
-  return h("li.item", h("details", h("summary.head", badge(trusted(run, check.status)), title), found));
+  const summary = h("summary.head", badge(trusted(run, check.status)), title);
+  return h("li.item", h("details", { open: check.status !== "PASS" }, summary, found));
 }
 
 function doubtNotice(doubt, allowed) {
@@ -33,7 +33,7 @@ function blockBoxes(block, shelf) {
 function stepPanel(run, step, shelf, open) {
   const checks = step.checks ?? [];
   const blocks = (step.blocks ?? []).map((block) => blockBoxes(block, shelf));
-  const files = shelf.under(`artifacts/${step.number ? `step-${step.number}` : step.name.toLowerCase()}.`);
+  const files = shelf.under(`artifacts/${step.number ? `step-${step.number}` : step.name?.toLowerCase()}.`);
   const facts = [
     step.tests !== undefined && plural(step.tests, "test"),
     checks.length && plural(checks.length, "check"),
@@ -46,7 +46,7 @@ function stepPanel(run, step, shelf, open) {
     h(
       "summary.head.row",
       badge(trusted(run, step.status)),
-      h("strong", step.number ? `${step.number}. ${step.name}` : step.name),
+      h("strong", step.number ? `${step.number}. ${step.name ?? ""}` : step.name),
       h("span.quiet.line", facts.filter(Boolean).join(" · ")),
     ),
     h(
@@ -63,14 +63,14 @@ function stepPanel(run, step, shelf, open) {
 }
 
 function criteriaCard(run) {
-  const { criteria } = run.detail;
+  const { criteria } = detailOf(run);
   const row = ({ id, text, status, evidence }) =>
     item(trusted(run, status), h("span", `${id}: ${text ?? ""}`), evidence && h("p.quiet", evidence.join("; ")));
   return criteria && card("Criteria", "", h("ul.items", criteria.map(row)));
 }
 
 function reviewCard(run) {
-  const { questions = [], answers = [], reviewer, isolation } = run.detail;
+  const { questions = [], answers = [], reviewer, isolation } = detailOf(run);
   const asked = new Map(questions.map((question) => [question.id, question]));
   const title = (id) => {
     const question = asked.get(id);
@@ -88,15 +88,15 @@ function reviewCard(run) {
 }
 
 function runBody(run) {
-  if (!run.detail) {
+  if (!detailOf(run)) {
     const command = h("code", `wicked-testing report --run ${run.id} -o run.html`);
     return h("p.notice.none", "This run's steps were left out of this report. To see them: ", command);
   }
-  const { sections = [], notes = [], unlisted } = run.detail;
+  const { sections = [], notes = [], unlisted } = detailOf(run);
   const shelf = fileShelf(run);
   const steps = sections.map((step) => stepPanel(run, step, shelf, sections.length === 1));
   const files = shelf.under("");
-  const sealNotes = run.detail.seal_notes ?? [];
+  const sealNotes = detailOf(run).seal_notes ?? [];
   return [
     sealNotes.length > 0 &&
       h(`p.notice.${SEALS[run.seal][0]}`, h("strong", `${SEALS[run.seal][1]}. `), sealAdvice(run, sealNotes)),
@@ -107,7 +107,7 @@ function runBody(run) {
     files.length + unlisted > 0 &&
       card(
         "Files",
-        run.detail.evidence_path,
+        detailOf(run).evidence_path,
         attachments(files),
         unlisted && h("p.absent", `Left out of this report: ${plural(unlisted, "more file")}.`),
       ),
@@ -124,8 +124,8 @@ function runView(run) {
   const place = runs.indexOf(run);
   const start = Math.max(0, Math.min(place - STRIP_RUNS / 2, runs.length - STRIP_RUNS));
   const neighbour = (other, rel, text) => other && h("a", { href: other.href, rel }, text);
-  const path = run.detail?.scenario_path;
-  const reason = run.detail?.reason ?? run.reason;
+  const path = detailOf(run)?.scenario_path;
+  const reason = detailOf(run)?.reason ?? run.reason;
   return [
     hero(
       run.verdict,
@@ -146,7 +146,7 @@ function runView(run) {
       h("a", { href }, `History of ${plural(runs.length, "run")}`),
     ),
     // A broken seal's own notice says the same.
-    reason && !(run.seal === "broken" && run.detail) && h(`p.notice.${toneOf(run.verdict)}`, reason),
+    reason && !(run.seal === "broken" && detailOf(run)) && h(`p.notice.${toneOf(run.verdict)}`, reason),
     runBody(run),
   ];
 }

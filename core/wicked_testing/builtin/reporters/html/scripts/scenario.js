@@ -6,6 +6,6 @@ function scenarioView(scenario, params) {
     hero(scenario.state, scenario.label, path && h("code", path), h("span", plural(runs.length, "run"))),
     scenario.regression && h("p.notice.fail", h("strong", "Regressed. "), regressionWords(scenario)),
     scenario.flaky && h("p.notice.flaky", h("strong", "Flaky. "), flakeWords(scenario)),
-    runs.length > 0 && [h("div.pair", trendCard(runs), durationCard(runs)), runList(runs, params)],
+    runs.length > 0 && [h("div.pair", trendCard(runs), durationCard(runs)), runList(runs, params, true)],
   ];
 }
