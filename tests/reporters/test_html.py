@@ -150,18 +150,20 @@ def test_long_output_keeps_its_ends_and_says_so(project):
 
 
 def test_images_of_failures_come_first_and_the_rest_are_counted(project):
-    def run_with_images(name, command, seeds):
-        for seed in seeds:
-            project.write(f"{seed}.png", png(750, seed))
-        return project.run(steps((command, "\n\n".join(f"**Assert**: file:{n}.png EXISTS" for n in seeds))), name=name)
+    def run_with_images(name, command, numbers):
+        for number in numbers:
+            project.write(f"{number}.png", png(750, number))
+        return project.run(
+            steps((command, "\n\n".join(f"**Assert**: file:{n}.png EXISTS" for n in numbers))), name=name
+        )
 
     failed, passed = run_with_images("a", "false", range(3)), run_with_images("b", "echo fine", range(3, 6))
     report = Report(project)
     assert len(report.text.encode()) < 10_000_000
-    for seed in range(3):
-        url = report.file(failed, f"artifacts/step-1.{seed}.png")
-        assert base64.b64decode(url.removeprefix("data:image/png;base64,")) == png(750, seed)
-    assert [bool(report.file(passed, f"artifacts/step-1.{seed}.png")) for seed in (3, 4, 5)] == [True, False, False]
+    for number in range(3):
+        url = report.file(failed, f"artifacts/step-1.{number}.png")
+        assert base64.b64decode(url.removeprefix("data:image/png;base64,")) == png(750, number)
+    assert [bool(report.file(passed, f"artifacts/step-1.{number}.png")) for number in (3, 4, 5)] == [True, False, False]
     assert report.data["left_out"] == {"Images": 2}
 
 
