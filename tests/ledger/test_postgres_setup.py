@@ -20,11 +20,11 @@ def shop(project):
     ("env", "remedy"),
     [
         ({}, "Set it to postgresql://"),
-        ({URL: "postgresql://ci:long-s3cret@127.0.0.1/qe"}, "pip install 'wicked-testing[postgres]'"),
+        ({URL: "postgresql://ci:long-s3cret@127.0.0.1/qe"}, "pip install 'psycopg[binary]'"),
         ({URL: "host=127.0.0.1 password=long-s3cret"}, "Write it as postgresql://"),
         ({URL: "postgresql://ci:long@s3cret@127.0.0.1/qe"}, "percent-encoded"),
         ({URL: "postgresql://ci:s3cret/long@127.0.0.1/qe"}, "percent-encoded"),
-        ({URL: "postgresql://ci:s3cret@127.0.0.1/qe"}, "~/.pgpass"),
+        ({URL: "postgresql://ci:s3cret@127.0.0.1/qe"}, "psycopg[binary]"),
         ({URL: "postgresql://ci@127.0.0.1/qe?password=long-s3cret"}, "~/.pgpass"),
         ({URL: "postgresql://127.0.0.1/qe", "WICKED_TESTING_POSTGRES_TIMEOUT": "soon"}, "whole seconds"),
         ({"WICKED_TESTING_STORE": "postgress"}, "Use one of: postgres, sqlite"),
@@ -53,3 +53,8 @@ def test_the_environment_overrules_the_config_and_sqlite_needs_no_extra(shop):
     checks = shop.json("doctor")["checks"]
     assert not [check for check in checks if "postgres" in check["name"] or "postgres" in check["message"][:9]]
     assert [check["status"] for check in checks if check["name"] == "store"] == ["ok"]
+
+
+def test_a_step_does_not_inherit_the_address(shop):
+    shop.env[URL] = "postgresql://ci:short@127.0.0.1/qe"
+    assert shop.run(steps(("env", "**Assert**: stdout NOT_CONTAINS `short@`")))["verdict"] == "PASS"

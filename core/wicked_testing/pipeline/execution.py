@@ -89,6 +89,7 @@ class Execution:
 
     def run(self, interrupts: Interrupts) -> Executed:
         env = {**os.environ, **self._scenario.env, DEPTH: str(next_depth()), "PWD": str(self._root)}
+        env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
         with Shell(self._root, env, interrupts, self._evidence.secrets.note) as shell, closing(Spool()) as files:
             self._shell = shell
             folder = (self._root / self._scenario.path).parent

@@ -77,7 +77,7 @@ class Server:
             import psycopg
             from psycopg.rows import dict_row
         except ImportError:
-            hint = "Install the extra: pip install 'wicked-testing[postgres]'."
+            hint = "Install the postgres extra, or just: pip install 'psycopg[binary]'."
             raise unavailable("psycopg is not installed.", hint) from None
         try:
             self._connection = psycopg.connect(

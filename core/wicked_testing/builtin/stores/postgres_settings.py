@@ -12,7 +12,6 @@ TIMEOUT = "WICKED_TESTING_POSTGRES_TIMEOUT"
 _EXAMPLE = "postgresql://USER:PASSWORD@HOST/DATABASE"
 # With a stray @ or /, the driver would take part of the password for the host, and name it in an error.
 _SHAPE = re.compile(r"postgres(?:ql)?://(?:[^/:@\s]*(?::([^/@\s]*))?@)?([^@\s]*)")
-_SHORTEST_MASKED = 8
 
 
 def unavailable(message: str, hint: str) -> WickedError:
@@ -33,10 +32,9 @@ class Settings:
         if not (parts := _SHAPE.fullmatch(self.url)):
             raise malformed()
         self._password = parts[1] or ""
-        # A step may print its environment, and only this kind of password is masked in evidence.
-        if 0 < len(self._password) < _SHORTEST_MASKED or "password=" in unquote(parts[2]):
-            hint = f"Write it as {_EXAMPLE} with {_SHORTEST_MASKED} or more characters, or keep it in ~/.pgpass."
-            raise unavailable(f"The password in {URL} could not be masked in evidence.", hint)
+        if "password=" in unquote(parts[2]):
+            hint = f"Write it as {_EXAMPLE}, or keep it in ~/.pgpass."
+            raise unavailable(f"The password in {URL} could not be masked in messages.", hint)
         seconds = os.environ.get(TIMEOUT, "").strip() or "10"
         if not re.fullmatch("[0-9]{1,4}", seconds) or int(seconds) < 2:
             raise unavailable(f"{TIMEOUT} is {seconds!r}.", "Give whole seconds from 2 to 9999, or unset it.")
