@@ -1,5 +1,5 @@
 import sys
 
-from wicked_testing.cli.main import main
+from wicked_testing.cli.main import program
 
-sys.exit(main())
+sys.exit(program())

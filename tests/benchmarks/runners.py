@@ -22,6 +22,7 @@ RUNNERS = {
     "cram": ("cram", "cram"),
     "Robot": ("robot", "--outputdir", "logs", "robot"),
 }
+ROBOT_STEP = "    ${ran}=    Run Process    echo WORD    shell=True\n    Should Be Equal    ${ran.stdout}    WORD\n"
 START_UP = {
     "python -c pass": ("python", "-c", "pass"),
     "help": ("wicked-testing", "help"),
@@ -55,9 +56,9 @@ def build(folder, files, steps):
             f"## Step {number}: echo\n\n```bash\necho {word}\n```\n\n**Assert**: stdout EQUALS `{word}`\n\n"
             for number, word in enumerate(words, 1)
         ]
-        robot = [f"    ${{out}}=    Run    echo {word}\n    Should Be Equal    ${{out}}    {word}\n" for word in words]
-        head = "*** Settings ***\nLibrary    OperatingSystem\n\n*** Test Cases ***\nEcho\n"
-        (root / f"scenarios/case-{file}.md").write_text("".join(ours))
+        robot = [ROBOT_STEP.replace("WORD", word) for word in words]
+        head = "*** Settings ***\nLibrary    Process\n\n*** Test Cases ***\nEcho\n"
+        (root / f"scenarios/case-{file}.md").write_text(f"---\nname: case-{file}\n---\n\n" + "".join(ours))
         (root / f"cram/case-{file}.t").write_text("".join(f"  $ echo {word}\n  {word}\n" for word in words))
         (root / f"robot/case-{file}.robot").write_text(head + "".join(robot))
     (root / ".gitignore").write_text("/logs/\n")

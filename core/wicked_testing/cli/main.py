@@ -1,5 +1,6 @@
 """The command table and the one error boundary."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -65,8 +66,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return emit_error(WickedError("ERR_INTERNAL", f"{type(error).__name__}: {error}", hint), as_json)
 
 
+def program(*first: str) -> int:
+    """`main` in a process of its own. Left alone, the collector would take a tenth of a short command."""
+    gc.set_threshold(50_000)
+    code = main([*first, *sys.argv[1:]])
+    gc.freeze()
+    return code
+
+
 def install() -> int:
-    return main(["install", *sys.argv[1:]])
+    return program("install")
 
 
 def _dispatch(words: list[str]) -> Reply:

@@ -45,6 +45,10 @@ class EvidenceFolder:
     def _write(self, relative: str, chunks: Iterable[bytes]) -> None:
         path = self.path / relative
         with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("wb") as file:
+            try:
+                file = path.open("wb")
+            except FileNotFoundError:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                file = path.open("wb")
+            with file:
                 file.writelines(chunks)

@@ -1,16 +1,20 @@
 """Seals a run's folder: the manifest lists every file's hash, and its own hash goes into the verdict record."""
 
+from __future__ import annotations
+
 import hashlib
 import os
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wicked_testing import __version__
 from wicked_testing.evidence.files import json_bytes, write_atomically
 from wicked_testing.model.clock import timestamp
-from wicked_testing.model.result import RunResult
+
+if TYPE_CHECKING:
+    from wicked_testing.model.result import RunResult
 
 MANIFEST = "manifest.json"
 MANIFEST_VERSION = "1.1.0"

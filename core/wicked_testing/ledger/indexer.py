@@ -59,8 +59,8 @@ class Indexer:
         return self._use(answer)
 
     def ids_where(self, table: str, field: str, value: str) -> list[str]:
-        # A record edited in place to match would be missed. A verdict's run never changes, and callers loop over runs.
-        if table != "verdicts":
+        # A record edited in place to match would be missed. But callers loop over runs and names, which hardly change.
+        if table != "verdicts" and field != "name":
             self._trusted_until.pop(table, None)
         return [row["id"] for row in self.query("ids_where", {"table": table, "field": field, "value": value}, [table])]
 

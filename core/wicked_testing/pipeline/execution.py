@@ -64,6 +64,12 @@ def next_depth() -> int:
     return int(depth) + 1 if depth.isdecimal() else 1
 
 
+def shell_for(scenario: Scenario, root: Path, interrupts: Interrupts) -> Shell:
+    env = {**os.environ, **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
+    env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
+    return Shell(root, env, interrupts)
+
+
 def _as_written(block: Block) -> Block:
     """Without a plan's checks, which must not excuse anything."""
     own = tuple(check for check in block.checks if check.origin == "scenario")
@@ -87,11 +93,9 @@ class Execution:
         self._code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
         self._code_done = 0
 
-    def run(self, interrupts: Interrupts) -> Executed:
-        env = {**os.environ, **self._scenario.env, DEPTH: str(next_depth()), "PWD": str(self._root)}
-        env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
-        with Shell(self._root, env, interrupts, self._evidence.secrets.note) as shell, closing(Spool()) as files:
-            self._shell = shell
+    def run(self, interrupts: Interrupts, warm: Shell | None = None) -> Executed:
+        with warm or shell_for(self._scenario, self._root, interrupts) as shell, closing(Spool()) as files:
+            self._shell, shell.on_variable = shell, self._evidence.secrets.note
             folder = (self._root / self._scenario.path).parent
             self._checker = Checker(self._operators, self._root, folder, shell, files)
             executed = self._sections(lambda: interrupts.count > 0)

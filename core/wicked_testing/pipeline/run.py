@@ -19,11 +19,11 @@ from wicked_testing.model.plan import Plan
 from wicked_testing.model.result import CriterionResult, RunResult, StepResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.attending import Attendant
-from wicked_testing.pipeline.execution import Executed, Execution, Progress, next_depth
+from wicked_testing.pipeline.execution import Executed, Execution, Progress, next_depth, shell_for
 from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
-from wicked_testing.runner.shell import find_bash
+from wicked_testing.runner.shell import Shell, find_bash
 from wicked_testing.verdict.rules import Finding, open_questions, vouching_questions
 
 
@@ -40,8 +40,10 @@ class Job:
 
 
 def run_scenario(ledger: Ledger, job: Job) -> RunResult:
-    with begin(ledger, job) as live:
-        return finish(live, execute(ledger, job, live))
+    with shell_for(job.scenario, ledger.root, job.interrupts) as shell:
+        shell.warm_up()  # while the run's record is synced
+        with begin(ledger, job) as live:
+            return finish(live, execute(ledger, job, live, shell))
 
 
 def secrets_of(scenario: Scenario) -> Secrets:
@@ -64,7 +66,7 @@ def begin(ledger: Ledger, job: Job) -> LiveRun:
     return start(ledger, record, scenario_sha256=scenario.sha256, **job.sources.before_run().facts)
 
 
-def execute(ledger: Ledger, job: Job, live: LiveRun) -> Pending:
+def execute(ledger: Ledger, job: Job, live: LiveRun, warm: Shell | None = None) -> Pending:
     started, operators = time.monotonic(), Operators(ledger.registry, ledger.config)
     evidence = EvidenceFolder(live.folder, secrets_of(job.scenario))
     scenario = job.scenario
@@ -73,7 +75,8 @@ def execute(ledger: Ledger, job: Job, live: LiveRun) -> Pending:
 
         scenario = with_plan(scenario, job.plan, operators.problem)
         _write_plan(evidence, job.plan, scenario)
-    executed = Execution(scenario, ledger.root, operators, evidence, job.progress, job.attendant).run(job.interrupts)
+    execution = Execution(scenario, ledger.root, operators, evidence, job.progress, job.attendant)
+    executed = execution.run(job.interrupts, warm)
     if job.fails_on:
         executed = _with_old_code(ledger, job, job.fails_on, scenario, executed, evidence)
     evidence.write_text("scenario.md", scenario.text)

@@ -9,7 +9,7 @@ import sys
 import time
 import uuid
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import IO, TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -44,12 +44,13 @@ def _guard(_process_id: int) -> IO[bytes]:
     return guard.stdin
 
 
-def _adopt_orphans(enabled: bool) -> None:
-    """On Linux, a daemon that leaves its session and clears its environment still becomes our child."""
-    if sys.platform == "linux":
-        import ctypes
+@cache
+def _prctl() -> Callable[..., int]:
+    if sys.platform != "linux":
+        return lambda *_: 0
+    import ctypes
 
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, int(enabled), 0, 0, 0)
+    return ctypes.CDLL(None).prctl
 
 
 def _has_children() -> bool:
@@ -63,6 +64,18 @@ def _has_children() -> bool:
 
 
 def all_ids() -> set[str]:
+    """It may hold some that have ended."""
+    with suppress(OSError), open("/proc/sys/kernel/ns_last_pid", "rb", buffering=0) as newest:  # noqa: PTH123
+        return _listed_until(newest.read())
+    return _listed()
+
+
+@lru_cache(maxsize=1)
+def _listed_until(_newest_id: bytes) -> set[str]:
+    return _listed()
+
+
+def _listed() -> set[str]:
     if sys.platform == "linux":
         return set(os.listdir("/proc"))  # noqa: PTH208
     import psutil
@@ -79,7 +92,10 @@ class Family:
         self._leaders: dict[int, subprocess.Popen[bytes]] = {}
         self._guard = _guard(os.getpid())
         self._strangers = all_ids()
-        _adopt_orphans(True)
+
+    def adopt_orphans(self) -> None:
+        """From now on, on Linux, a daemon that leaves its session and clears its environment becomes our child."""
+        _prctl()(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def add(self, leader: subprocess.Popen[bytes]) -> None:
         """`leader` has a session of its own, and MARKER set to `mark`."""
@@ -93,7 +109,7 @@ class Family:
     def close(self, wait: Callable[[float], object] = time.sleep) -> None:
         if _has_children():
             self._end(set(), wait)
-        _adopt_orphans(False)
+        _prctl()(_PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0)
         self._tell_guard("", "")
 
     def _tell_guard(self, groups: str, folder: str) -> None:
@@ -119,7 +135,7 @@ class Family:
         import psutil
 
         children: dict[int, list[psutil.Process]] = {}
-        for name in all_ids() - self._strangers:
+        for name in _listed() - self._strangers:
             with suppress(psutil.Error, ValueError):
                 process = psutil.Process(int(name))
                 children.setdefault(process.ppid(), []).append(process)

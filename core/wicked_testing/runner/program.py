@@ -29,6 +29,7 @@ def run_program(
         given.write(stdin.encode(errors="replace"))
         given.seek(0)
         family = processes.Family()
+        family.adopt_orphans()
         try:
             env = {**env, "PWD": str(folder), processes.MARKER: family.mark}
             process = subprocess.Popen(

@@ -20,7 +20,7 @@ from wicked_testing.model.subject import Subject
 from wicked_testing.runner import processes
 from wicked_testing.runner.capture import Capture
 from wicked_testing.runner.interrupts import Interrupts
-from wicked_testing.runner.state import ShellState, variables_in
+from wicked_testing.runner.state import Declarations, ShellState, variables_in
 from wicked_testing.runner.trace import Trace
 
 Ending = Literal["finished", "timed-out", "interrupted"]
@@ -28,16 +28,16 @@ Ending = Literal["finished", "timed-out", "interrupted"]
 _WATCHER = Path(__file__).with_name("watcher.bash")
 _WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
 # Some errors make bash drop the rest of the line, so the second line takes the status if the first has not.
+# bash reads these a byte at a time, so all that can be is in the watcher's functions.
 _FINISH = (
     "{ __wt_status=$?; builtin set +vx; } 2>/dev/null\n"
-    "__wt_status=${__wt_status:-$?}; exec >/dev/null 2>&1; "
-    "builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_save; __wt_reset_options"
+    "__wt_status=${__wt_status:-$?}; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_end\n"
 )
 # The last command is ours, so that the watcher sees how the block's last one ended. `set -x` must not show it.
 _LAST = "{ builtin return $?; } 2>/dev/null"
 # What a saved state holds. Other names, such as `app.port`, only pass through bash.
 _SAVED_NAME = re.compile(r"[A-Za-z_]\w*|BASH_FUNC_.*", re.ASCII)
-# Up to here, blank lines before a block make bash's own messages name the scenario's line.
+# Up to here, empty lines before a block make bash's own messages name the scenario's line.
 _MOST_PADDING = 2000
 
 
@@ -61,11 +61,10 @@ def _out_of_the_way(descriptor: int) -> int:
 
 
 class Shell:
-    def __init__(
-        self, root: Path, env: Mapping[str, str], interrupts: Interrupts, on_variable: Callable[[str, str], None]
-    ) -> None:
+    def __init__(self, root: Path, env: Mapping[str, str], interrupts: Interrupts) -> None:
         self._bash = find_bash()
-        self._root, self._env, self._interrupts, self._on_variable = root, env, interrupts, on_variable
+        self._root, self._env, self._interrupts = root, env, interrupts
+        self.on_variable: Callable[[str, str], None] = lambda name, value: None
         self.folder = Path(tempfile.mkdtemp(prefix="wicked-"))
         self._family = processes.Family(self.folder)
         self._capture = Capture(self.folder)
@@ -73,7 +72,8 @@ class Shell:
         self._state: ShellState | None = None
         self._sources: dict[str, Block] = {}
         self._offsets: dict[str, int] = {}
-        self._declarations: set[bytes] = set()
+        self._declarations = Declarations()
+        self._starting = self._closed = False
         self._trace = Trace(self._offsets, self._note_variables)
         self._answer = b""
         self._answers = self._pipe(self._hear)
@@ -85,11 +85,18 @@ class Shell:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._closed:
+            return
+        self._closed = True
         self.stop()
         self._capture.close()
         for descriptor in (self._answers, self._traces, self._saved):
             os.close(descriptor)
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def warm_up(self) -> None:
+        """Let bash start while the caller does something else."""
+        self._start()
 
     def stop(self) -> None:
         """End the shell and all that it started. What was recorded can still be read."""
@@ -130,17 +137,14 @@ class Shell:
     def run(self, block: Block, timeout: float) -> Ran:
         process = self._alive()
         script = self._write(block)
-        streams = f">{quote(str(self.folder / 'stdout'))} 2>{quote(str(self.folder / 'stderr'))}"
         self._trace = Trace(self._offsets, self._note_variables)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        # With `exec`, because `set -e` undoes a command's own redirections before it runs the block's EXIT trap.
-        source = f"builtin . {quote(str(script))} </dev/null"
-        self._send(f"exec {streams}; __wt_begin; {_WATCH}; {source}; {_FINISH}", "$__wt_status")
+        self._send(f"__wt_begin; {_WATCH}; builtin . {quote(script)} </dev/null; {_FINISH}")
         ending, status = self._wait(process, started + timeout)
         state = self._take_state() if ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:
-            self._send(_dropping(traps, state.flags, status, streams))
+            self._send(_answered(_dropping(traps, state.flags, status)))
             ending, status = self._wait(process, started + timeout)
         if ending != "finished":
             self._family.end_since(earlier, process.pid, self._capture.pump)
@@ -153,11 +157,12 @@ class Shell:
         seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
         return Ran(seen, ending, duration_ms)
 
-    def _write(self, block: Block) -> Path:
+    def _write(self, block: Block) -> str:
         padding = min(max(block.line - 1, 1), _MOST_PADDING)
         script = self._register(block, padding)
-        script.write_bytes(("\n" * padding + f"{block.code}\n\n{_LAST}\n").encode())
-        return script
+        # Continued, the empty lines are one to bash, which is far faster.
+        script.write_bytes(("\\\n" * (padding - 1) + f"\n{block.code}\n\n{_LAST}\n").encode())
+        return str(script)
 
     def _register(self, block: Block, padding: int) -> Path:
         name = f"block-{len(self._sources) + 1}"
@@ -165,8 +170,14 @@ class Shell:
         return self.folder / name
 
     def _alive(self) -> subprocess.Popen[bytes]:
-        if self._process and self._process.poll() is None:
-            return self._process
+        self._family.adopt_orphans()
+        process = self._process if self._process and self._process.poll() is None else self._start()
+        if self._starting:
+            self._starting = False
+            self._await_answer(process)
+        return process
+
+    def _start(self) -> subprocess.Popen[bytes]:
         if self._process and self._process.stdin:
             self._process.stdin.close()
         env = {name: value for name, value in self._env.items() if not (self._state and _SAVED_NAME.fullmatch(name))}
@@ -186,9 +197,12 @@ class Shell:
         )
         self._family.add(self._process)
         restore = self._restoring(self._state) if self._state else ""
-        names = f"__wt_folder={quote(str(self.folder))} __wt_trace={self._traces} __wt_state={self._saved}"
-        self._ask(f"{restore}{names}; builtin . {quote(str(_WATCHER))}")
+        descriptors = f"__wt_trace={self._traces} __wt_state={self._saved} __wt_answers={self._answers}"
+        names = f"__wt_folder={quote(str(self.folder))} {descriptors}"
+        self._send(_answered(f"{restore}{names}; builtin . {quote(str(_WATCHER))}"))
+        self._starting = True
         if self._state:
+            self._await_answer(self._process)
             (self.folder / "variables").unlink()
             start.rmdir()
         return self._process
@@ -200,15 +214,18 @@ class Shell:
         functions.write_bytes(b"\n" + state.functions)
         return f". {quote(str(variables))}; shopt -s extglob; . {quote(str(functions))}; builtin shopt -u extglob\n"
 
-    def _send(self, command: str, answer: str = "$?") -> None:
+    def _send(self, lines: str) -> None:
         self._answer = b""
         assert self._process and self._process.stdin
         with suppress(BrokenPipeError):
-            self._process.stdin.write(os.fsencode(f'{command}; builtin echo "{answer}" >&{self._answers}\n'))
+            self._process.stdin.write(os.fsencode(lines))
 
     def _ask(self, command: str) -> int:
         process = self._alive()
-        self._send(command)
+        self._send(_answered(command))
+        return self._await_answer(process)
+
+    def _await_answer(self, process: subprocess.Popen[bytes]) -> int:
         while not self._answer.endswith(b"\n"):
             self._capture.pump(0.01)
             if process.poll() is not None and not self._answer:
@@ -235,8 +252,8 @@ class Shell:
         return state
 
     def _note_variables(self, declarations: bytes) -> None:
-        for name, value in variables_in(declarations, self._declarations):
-            self._on_variable(name, value)
+        for name, value in self._declarations.new_in(declarations):
+            self.on_variable(name, value)
 
     def _hear(self, data: bytes) -> None:
         self._answer += data
@@ -247,8 +264,13 @@ class Shell:
         return _out_of_the_way(writing)
 
 
-def _dropping(traps: Mapping[str, bytes], flags: bytes, status: int, streams: str) -> str:
+def _answered(command: str) -> str:
+    return f'{command}; builtin echo "$?" >&$__wt_answers\n'
+
+
+def _dropping(traps: Mapping[str, bytes], flags: bytes, status: int) -> str:
     """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
     on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
     strict = "".join(f"builtin set -{flag}; " for flag in "eu" if flag.encode() in flags)
+    streams = '>"$__wt_folder/stdout" 2>"$__wt_folder/stderr"'
     return f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) </dev/null {streams}"

@@ -15,6 +15,7 @@ _BASH_OWN = re.compile(
     rb"__wt_\w*|_|BASH|BASH_(?!ENV$)\w+|BASHOPTS|BASHPID|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID"
     rb"|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|S?RANDOM|SECONDS|SHELLOPTS"
 )
+_OWN_PIECE = re.compile(rb"-\S+ (?:%s)=" % _BASH_OWN.pattern)
 _TRAP = re.compile(rb"^trap -- ((?:'[^']*'|\\')+) (\w+)$", re.MULTILINE)
 
 
@@ -52,13 +53,24 @@ def _plain_newlines(declaration: bytes) -> bytes:
     return re.sub(rb"(\\\\)|\\(\n)", rb"\1\2", declaration)
 
 
-def variables_in(declarations: bytes, seen: set[bytes] | None = None) -> Iterator[tuple[str, str]]:
-    """Names and values from `declare -p` or `export -p`, passing over the declarations in `seen`."""
-    for whole, name, value in _DECLARATION.findall(declarations):
-        if (seen is not None and whole in seen) or _BASH_OWN.fullmatch(name):
+class Declarations:
+    """Remembers what a shell has declared, since most blocks change nothing."""
+
+    def __init__(self) -> None:
+        self._seen: set[bytes] = set()
+
+    def new_in(self, declarations: bytes) -> Iterator[tuple[str, str]]:
+        # A value may hold such a line too, so the pieces only say whether to look.
+        pieces = {piece for piece in set(declarations.split(b"\ndeclare ")) - self._seen if not _OWN_PIECE.match(piece)}
+        self._seen |= pieces
+        return variables_in(declarations if pieces else b"")
+
+
+def variables_in(declarations: bytes) -> Iterator[tuple[str, str]]:
+    """Names and values from `declare -p` or `export -p`."""
+    for _, name, value in _DECLARATION.findall(declarations):
+        if _BASH_OWN.fullmatch(name):
             continue
-        if seen is not None:
-            seen.add(whole)
         if value.startswith(b'"'):
             yield name.decode(), os.fsdecode(re.sub(rb'\\([\\"$`\n])', rb"\1", value[1:-1]))
         elif value.startswith(b"$'"):

@@ -45,6 +45,8 @@ __wt_begin() {
     # With no such trap, `$(cmd)` becomes cmd itself, and no shell is left to report its status.
     builtin trap '# __wt_' ERR
     builtin set -ET
+    # With `exec`, because `set -e` undoes a command's own redirections before it runs the block's EXIT trap.
+    exec >"$__wt_folder/stdout" 2>"$__wt_folder/stderr"
 }
 
 # Everything that a new shell needs to take over from this one.
@@ -52,11 +54,7 @@ __wt_save() {
     {
         builtin printf '\0%s\0' "$-"
         builtin set +aeuvx
-        builtin declare -p "${!A@}" "${!B@}" "${!C@}" "${!D@}" "${!E@}" "${!F@}" "${!G@}" "${!H@}" "${!I@}" \
-            "${!J@}" "${!K@}" "${!L@}" "${!M@}" "${!N@}" "${!O@}" "${!P@}" "${!Q@}" "${!R@}" "${!S@}" "${!T@}" \
-            "${!U@}" "${!V@}" "${!W@}" "${!X@}" "${!Y@}" "${!Z@}" "${!a@}" "${!b@}" "${!c@}" "${!d@}" "${!e@}" \
-            "${!f@}" "${!g@}" "${!h@}" "${!i@}" "${!j@}" "${!k@}" "${!l@}" "${!m@}" "${!n@}" "${!o@}" "${!p@}" \
-            "${!q@}" "${!r@}" "${!s@}" "${!t@}" "${!u@}" "${!v@}" "${!w@}" "${!x@}" "${!y@}" "${!z@}" "${!_@}"
+        __wt_declare
         builtin printf '\0'
         builtin declare -f
         builtin umask -p
@@ -64,15 +62,25 @@ __wt_save() {
     } >&$__wt_state
 }
 
-__wt_reset_options() {
+if ((BASH_VERSINFO[0] >= 4)); then
+    __wt_declare() { builtin declare -p; }
+else
+    # With no names, bash 3 leaves out which variables are exported.
+    builtin eval "__wt_declare() { builtin declare -p $(builtin printf '"${!%s@}" ' {A..Z} {a..z} _); }"
+fi
+
+# After a block, when the watcher is off.
+__wt_end() {
+    exec >/dev/null 2>&1
+    __wt_save
     builtin set +ET
     if [[ -z ${BASHOPTS-} || $SHELLOPTS/$BASHOPTS != "$__wt_options" ]]; then
-        builtin eval "$__wt_option_commands"
+        builtin . "$__wt_folder/options"
     fi
+    builtin echo "$__wt_status" >&$__wt_answers
 }
 
 # Options inherited through the environment would change how every block runs.
 builtin set +aeuvx +o pipefail
 __wt_options=$SHELLOPTS/${BASHOPTS-}
 { builtin set +o; builtin shopt -p; } >"$__wt_folder/options"
-IFS= builtin read -r -d '' __wt_option_commands <"$__wt_folder/options"

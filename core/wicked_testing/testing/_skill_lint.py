@@ -14,7 +14,6 @@ from wicked_testing.assess.judging import Assessor
 from wicked_testing.cli.arguments import HelpWanted
 from wicked_testing.cli.main import COMMANDS, parse
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.skill import Skill
 from wicked_testing.model.text import one_line
 from wicked_testing.oracle.catalogue import QUERIES
@@ -98,7 +97,7 @@ def _scenario(text: str, registry: Registry, scratch: Path) -> Iterator[str]:
     (scratch / "example.md").write_text(text, encoding="utf-8")
     selection = select([str(scratch / "example.md")], scratch, Operators(registry).problem)
     yield from (error.message for error in selection.malformed.values())
-    with Shell(scratch, {"PATH": os.defpath}, Interrupts(), Secrets().note) as shell:
+    with Shell(scratch, {"PATH": os.defpath}, Interrupts()) as shell:
         for scenario in selection.scenarios:
             errors = (problem for problem in scenario_problems(scenario, shell) if problem.severity == "error")
             yield from (f"a scenario, line {problem.line}: {problem.message}" for problem in errors)

@@ -9,7 +9,6 @@ from attrs import asdict
 from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.ledger.config import find_root
 from wicked_testing.model.text import plural
 from wicked_testing.pipeline.lint import problems_of
@@ -36,7 +35,7 @@ def run(options: Options) -> Reply:
     if not selection.scenarios and not selection.malformed:
         raise WickedError("ERR_NO_SCENARIOS", "No scenario was found.", "Name a Markdown file, or a folder of them.")
     linted = [_unreadable(path, error) for path, error in selection.malformed.items()]
-    with Shell(here, {"PATH": os.defpath}, Interrupts(), Secrets().note) as shell:
+    with Shell(here, {"PATH": os.defpath}, Interrupts()) as shell:
         for scenario in selection.scenarios:
             steps = [{"number": step.number, "name": step.name, "type": step.type} for step in scenario.steps]
             problems = [asdict(problem) for problem in problems_of(scenario, shell)]
