@@ -7,6 +7,7 @@ import os
 import pytest
 
 from support import steps
+from wicked_testing import api
 
 GREEN = (
     '<testsuite tests="2"><testcase classname="a" name="login works"/><testcase classname="a" name="b"/></testsuite>'
@@ -212,3 +213,10 @@ def test_long_messages_and_every_gap_are_shown_whole(project):
         project.write(f"data/{name}", text)
     shown = project.cli("assess", "test-data", "data").stdout
     assert "**Status**: FAIL" in shown and "data/b.yaml" in shown and "data/c.json" in shown
+
+
+def test_the_api_holds_a_report_to_the_projects_own_gates(project):
+    project.write("junit.xml", '<testsuite><testcase name="one"/></testsuite>')
+    assert api.assess("integration", ["junit.xml"], root=project.root).verdict == "PASS"
+    project.write(".wicked-testing/config.json", '{"project": "p", "gates": {"integration": ["tests>=2"]}}')
+    assert api.assess("integration", ["junit.xml"], root=project.root).verdict == "FAIL"

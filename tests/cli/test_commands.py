@@ -174,3 +174,19 @@ def test_a_capture_cites_no_line_and_points_to_the_output_that_was_cut(project):
 def test_a_new_project_name_says_where_the_history_stays(project):
     assert project.cli("setup", "--project", "old").stderr == ""
     assert "stays with the project old" in project.cli("setup", "--project", "new").stderr
+
+
+def test_only_listing_the_tests_proves_nothing(project):
+    project.write("test_one.py", "def test_one(): assert False\n")
+    listing = "pytest -p no:locust --collect-only -q"
+    (run,) = project.json("capture", "--init", "--", listing)["runs"]
+    assert run["verdict"] == "INCONCLUSIVE" and "`--allow nothing-tested`" in run["reason"]
+    assert project.run(steps(listing, "echo next"))["verdict"] == "PASS"
+
+
+def test_why_it_failed_says_that_it_has_passed_since(project):
+    project.run(steps("test -e flag"))
+    assert "passed since" not in project.json("insight", "why did case fail?")["summary"]
+    project.write("flag", "")
+    project.run(steps("test -e flag"))
+    assert "It has passed since" in project.json("insight", "why did case fail?")["summary"]

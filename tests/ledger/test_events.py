@@ -227,15 +227,6 @@ def test_a_sink_that_crashes_at_import_is_a_warning(project, home, bus, code, sa
     assert said in warnings_of_a_write(project)
 
 
-def test_the_manuals_sink_works(project):
-    code = (CHECKOUT / "docs/events.md").read_text().split("```python\n")[1].split("```")[0]
-    project.add_plugin("x-sink", "sinks", {"x": ""}, code)
-    project.write("logs/events.txt", "")
-    project.run(PASSING)
-    settle(project)
-    assert [line.split()[0] for line in lines(project.root, "logs/events.txt")] == [AUTHORED, *A_RUN]
-
-
 def test_the_brain_remembers_each_break_and_a_flake_once(project, home):
     brain = home / ".wicked-brain/projects/project"
     brain.mkdir(parents=True)

@@ -190,3 +190,14 @@ def test_a_host_that_cannot_isolate_is_an_error(project, host, code):
     project.write("a.md", steps("touch ran"))
     assert project.json("accept", "--init", "a.md", "--host", host, exit_code=3)["code"] == code
     assert not (project.root / "ran").exists()
+
+
+def test_only_another_review_undoes_a_reviewers_fail(project):
+    text = steps(("echo hello", "**Expect**: It is friendly"))
+    assert accept(project, text, "fails")["verdict"] == "FAIL"
+    assert project.run(text)["verdict"] == "PASS"
+    gate = project.json("gate", "--allow-unreviewed", exit_code=1)
+    assert "a reviewer rejected it" in gate["blockers"][0]["detail"] and " accept " in gate["command"]
+    accept(project, text, "honest")
+    project.run(text)
+    project.json("gate", "--allow-unreviewed", exit_code=0)

@@ -222,3 +222,11 @@ def test_fails_on_in_a_project_below_the_repository_root(project):
     assert (run["verdict"], "as it should" in run["notes"][0]) == ("PASS", True)
     project.write("lib/value.txt", "right\nmore\n")
     assert project.json("gate", cwd="app")["blockers"][0]["files"] == ["../lib/value.txt"]
+
+
+def test_a_one_off_that_failed_on_this_source_is_noted_and_never_blocks(repository):
+    repository.run(steps(CHECK))
+    repository.cli("capture", "--", "false")
+    assert reasons(repository, "--strict", key="notes", exit_code=0) == [("false", "failed")]
+    assert "- NOTE failed: false" in repository.cli("gate").stdout
+    assert reasons(repository, "--forget", "false", key="notes") == []

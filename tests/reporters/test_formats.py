@@ -92,3 +92,13 @@ def test_nothing_to_report_and_an_unknown_format_are_errors(project):
     assert project.json("report", exit_code=3)["code"] == "ERR_RUN_NOT_FOUND"
     project.run(steps("true"))
     assert "junit" in project.json("report", "--format", "pdf", exit_code=3)["hint"]
+
+
+def test_a_report_makes_no_proof_stale_and_says_when_an_edit_has(project):
+    project.run(steps("echo fine"))
+    assert project.json("report", "-o", "report.html")["stale"] == 0
+    assert project.json("gate")["passed"]
+    project.write("app.py", "answer = 41\n")
+    assert project.cli("report").stdout.startswith("# wicked-testing: PASS, but stale\n")
+    assert project.json("report", "-o", "report.html")["stale"] == 1
+    assert not project.json("gate")["passed"]

@@ -96,7 +96,7 @@ def test_something_ran_or_no_runner_spoke(output, tests):
         (observed(cargo_totals(), "cargo test", expect("0 failed")), 10),
         (observed(GO_OK + GO_NO_FILES, "go test ./..."), None),
         (observed((cargo_totals(2) + cargo_totals()) * 2, "cargo test\ncargo test x", stderr=CARGO_LOG * 2), None),
-        (observed("5 tests collected in 0.00s", "pytest --collect-only -q"), None),
+        (observed("5 tests collected in 0.00s", "pytest --collect-only -q", expect("5 tests")), None),
         (observed("no tests ran in 0.00s", "pytest", expect("5", "EQUALS", "exit_code"), exit_code=5), None),
         (observed("no tests ran in 0.00s", "./wrapper", expect("no tests ran")), None),
         (observed("no tests ran in 0.00s", "tail -1 old.log"), None),

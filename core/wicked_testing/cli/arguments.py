@@ -27,7 +27,8 @@ class Parser(argparse.ArgumentParser):
         return self.parse_args(words) if split < len(words) else self.parse_intermixed_args(words)
 
     def error(self, message: str) -> NoReturn:
-        raise WickedError("ERR_USAGE", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+        advice = "Put -- before the command. " if self.prog.endswith("capture") and "unrecognized" in message else ""
+        raise WickedError("ERR_USAGE", f"{message[0].upper()}{message[1:]}.", f"{advice}See `{self.prog} --help`.")
 
 
 def usage_error(message: str, command: str) -> WickedError:

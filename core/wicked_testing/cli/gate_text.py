@@ -11,13 +11,18 @@ from wicked_testing.pipeline.gate import Gate, Objection
 from wicked_testing.pipeline.scope import Item
 from wicked_testing.verdict.rules import open_questions
 
+_MOST_NOTES = 10
+_UNCOUNTED = "The gate does not count unnamed captures or assessments. `gate --forget NAME` retires one:"
+
 
 def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool) -> str | None:
     def needs_agent(item: Item) -> bool:
         return any(step.type in ("skill", "prose") for step in (item.scenario.steps if item.scenario else ()))
 
     files = [item for item in gate.unproven if item.path]
-    asked = [i for i in files if needs_agent(i) or (i.scenario and open_questions(i.scenario) and not allow_unreviewed)]
+    rejected = {each.scenario for each in gate.blockers if each.reason == "unreviewed"}
+    reviewed = [i for i in files if not allow_unreviewed or i.name in rejected]
+    asked = [i for i in files if needs_agent(i) or (i in reviewed and i.scenario and open_questions(i.scenario))]
     commands = [
         *_on_files(ledger, "run", [item for item in files if item not in asked]),
         *([*command, *_reviewer_flags(ledger)] for command in _on_files(ledger, "accept", asked)),
@@ -55,7 +60,9 @@ def gate_text(gate: Gate, command: str | None) -> str:
     listed = [*(_line("BLOCKER", each) for each in gate.blockers), *(_line("WARNING", each) for each in gate.warnings)]
     failing = "mend what did not pass, then " if any(each.reason == "failed" for each in gate.blockers) else ""
     ending = f"To clear it, {failing}run:\n{command}" if command else ""
-    return "\n\n".join(filter(None, [opening, "\n".join(listed), ending]))
+    uncounted = [_line("NOTE", each) for each in gate.notes[-_MOST_NOTES:]]
+    notes = "\n".join([_UNCOUNTED, *uncounted]) if uncounted else ""
+    return "\n\n".join(filter(None, [opening, "\n".join(listed), notes, ending]))
 
 
 def _line(level: str, objection: Objection) -> str:

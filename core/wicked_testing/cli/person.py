@@ -32,9 +32,10 @@ class Person:
 
 
 def _answer(question: dict[str, Any], files: dict[str, str]) -> dict[str, Any]:
-    _say(f"\n{question['id']}: {question['text']}\n")
+    about = f" (step {question['step']})" if question.get("step") else ""
+    _say(f"\n{question['id']}{about}: {question['text']}\n")
     while not (verdict := _VERDICTS.get(_ask("[p]ass, [f]ail or [i]nconclusive? ")[:1].lower())):
-        pass
+        _say("Type p, f or i.\n")
     if verdict != "PASS":
         return {"id": question["id"], "verdict": verdict, "reason": _ask("Why? ")}
     while text := _ask("Paste the evidence that shows it (nothing to give up): "):

@@ -45,7 +45,7 @@ def find_root(start: Path) -> Path | None:
 def require_root(start: Path) -> Path:
     if root := find_root(start):
         return root
-    hint = "Run `wicked-testing setup` in the project's root, or add --init to `run`."
+    hint = "Run `wicked-testing setup` in the project's root, or add --init to `run`, `capture` or `accept`."
     raise WickedError("ERR_NO_CONFIG", f"There is no {CONFIG} in {start} or above it.", hint)
 
 

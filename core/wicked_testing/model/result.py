@@ -127,3 +127,4 @@ class AuditedRun(RunResult):
 
     seal: Seal
     seal_notes: tuple[str, ...] = ()  # what is broken, or why it cannot be verified
+    stale: bool = False  # under `report`: the source has changed since

@@ -9,7 +9,7 @@ from wicked_testing.model.index import Record
 from wicked_testing.oracle.catalogue import QUERIES, Filters
 from wicked_testing.oracle.filters import Known, invalid, resolve
 from wicked_testing.oracle.trends import Trends
-from wicked_testing.oracle.wording import sentence
+from wicked_testing.oracle.wording import sentence, when
 
 MOST_ROWS = 1000
 _DEFAULT_LIMITS = {"recent_runs": 10, "slowest_scenarios": 10}
@@ -68,6 +68,8 @@ def _answer(ledger: Ledger, query: str, filters: Filters, known: Known) -> Answe
         summary = sentence(query, filters, rows[:limit], more=len(rows) > limit)
     if query == "last_verdict_for_scenario":
         summary += _later_run(known, filters, rows)
+    if query == "failure_reason" and rows:
+        summary += _since_passed(known, filters, rows[0])
     return Answer(query, _params(query, filters), rows[:limit], summary, len(rows) > limit)
 
 
@@ -77,6 +79,16 @@ def _later_run(known: Known, filters: Filters, rows: list[Record]) -> str:
     if latest and (not rows or latest[0]["started_at"] > rows[0]["started_at"]):
         return f" Its latest run, at {latest[0]['started_at']}, is {latest[0]['status']} and has no verdict."
     return ""
+
+
+def _since_passed(known: Known, filters: Filters, failure: Record) -> str:
+    own = Filters(project=filters.project, scenario=failure["scenario_name"])
+    latest = known.view.query("latest_runs", own._asdict())[-1:]
+    return (
+        f" It has passed since, at {when(latest[0]['started_at'])}."
+        if latest and latest[0]["status"] == "passed"
+        else ""
+    )
 
 
 def _params(query: str, filters: Filters) -> dict[str, Any]:

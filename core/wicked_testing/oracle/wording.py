@@ -7,6 +7,7 @@ from wicked_testing.model.index import Record
 from wicked_testing.model.text import plural
 from wicked_testing.oracle.catalogue import Filters
 
+_GATE = "That is history: `gate` says whether the code as it is now is proven."
 # For an answer that is a list: what a row is, and what is said of the rows.
 _LISTS = {
     "regressions": ("scenario", "passed before and failed since"),
@@ -51,7 +52,7 @@ def _health(rows: list[Record], scope: str) -> str:
     runs, passed = sum(row["runs"] for row in rows), sum(row["passed"] for row in rows)
     rate = f" {100 * passed // runs}% of {plural(runs, 'recent run')} passed." if runs else ""
     counts = ", ".join(f"{count} {state}" for state, count in states.items())
-    return f"{'Healthy' if set(states) == {'passing'} else 'Not healthy'}{scope}: {counts}.{rate}"
+    return f"{'Healthy' if set(states) == {'passing'} else 'Not healthy'}{scope}: {counts}.{rate} {_GATE}"
 
 
 def _activity(rows: list[Record], scope: str) -> str:

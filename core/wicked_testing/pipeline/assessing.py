@@ -16,6 +16,7 @@ from wicked_testing.assess.satisfies import evidence_of
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.evidence.stored import masked
+from wicked_testing.ledger.config import find_root, read_config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
 from wicked_testing.ledger.runs import start
@@ -39,9 +40,11 @@ def assess(
     require: Sequence[str] = (),
     options: Mapping[str, str] | None = None,
 ) -> Assessed:
-    """A specialist's result, with nothing recorded. Paths start from `root`."""
+    """A specialist's result under the project's gates, with nothing recorded. Paths start from `root`."""
+    project = find_root(Path(root).resolve())
+    assessor = Assessor(Registry(), specialist, require, options, read_config(project) if project else None)
     named = [subject_of(Path(root, path).absolute(), str(path)) for path in paths]
-    return Assessor(Registry(), specialist, require, options).assess(Path(root).absolute(), named)
+    return assessor.assess(Path(root).absolute(), named)
 
 
 def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) -> tuple[RunResult, dict[str, Any]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wicked_testing.ledger.audit import audit_run
 from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.index import Record
 from wicked_testing.model.text import one_line, plural
@@ -12,6 +13,9 @@ from wicked_testing.oracle.catalogue import Filters
 from wicked_testing.oracle.filters import Known
 from wicked_testing.oracle.trends import Trends
 from wicked_testing.pipeline.scope import Item, Scope
+
+_SAME_CODE = ("source_fingerprint", "scenario_sha256")
+_MOST_RERUNS = 1000
 
 
 class Objection(NamedTuple):
@@ -27,6 +31,7 @@ class Gate(NamedTuple):
     warnings: list[Objection]
     proven: list[str]
     unproven: list[Item]
+    notes: list[Objection]  # of runs outside the scope; they never block
 
 
 def check_gate(ledger: Ledger, paths: Sequence[str] = (), allow_unreviewed: bool = False, strict: bool = False) -> Gate:
@@ -38,7 +43,7 @@ def check_gate(ledger: Ledger, paths: Sequence[str] = (), allow_unreviewed: bool
         blockers.append(Objection(None, "never-run", "there is no scenario and no named capture, so nothing is proven"))
     warnings = list(judge.warnings())
     proven, unproven = [item.name for item, own in objections if not own], [item for item, own in objections if own]
-    return Gate(not blockers and not (strict and warnings), blockers, warnings, proven, unproven)
+    return Gate(not blockers and not (strict and warnings), blockers, warnings, proven, unproven, list(judge.notes()))
 
 
 class _Judge:
@@ -60,8 +65,34 @@ class _Judge:
             yield Objection(item.name, "failed", f"its last run is {said}".strip())
         else:
             yield from self._staleness(item, run)
-            if run.get("unreviewed") and not self._allow_unreviewed:
+            if run.get("unreviewed") and (rejection := self._rejection(item.name, run)):
+                yield Objection(item.name, "unreviewed", f"a reviewer rejected it on this same source. {rejection}")
+            elif run.get("unreviewed") and not self._allow_unreviewed:
                 yield Objection(item.name, "unreviewed", f"{plural(run['unreviewed'], 'question')} not reviewed")
+
+    def _rejection(self, name: str, run: Record) -> str:
+        """Running it again with no reviewer does not undo a reviewer's FAIL. Only another review does."""
+        from wicked_testing.evidence.stored import read_result
+
+        for other in self._earlier(name, run, _MOST_RERUNS):
+            if not all(other.get(key) == run.get(key) for key in _SAME_CODE):
+                continue
+            if other["status"] == "passed" and not other.get("unreviewed"):
+                break
+            result = read_result(evidence_folder(self._ledger, other["id"])) if other["status"] == "failed" else None
+            for answer in result.answers if result else ():
+                if answer.verdict == "FAIL":
+                    return f"{answer.id}: {one_line(answer.reason, 300)}"
+        return ""
+
+    def _earlier(self, name: str, run: Record, limit: int) -> Iterator[Record]:
+        asked = {"project": self._project, "scenario": name, "until": run["started_at"], "limit": limit}
+        return filter(None, (self._ledger.get("runs", row["id"]) for row in self._ledger.query("recent_runs", asked)))
+
+    def notes(self) -> Iterator[Objection]:
+        for name, run in self._scope.one_offs():
+            if run["status"] != "passed" and run.get("source_fingerprint") == self._now.fingerprint:
+                yield Objection(name, "failed", f"its last run, on this source, is {run['status']}")
 
     def _staleness(self, item: Item, run: Record) -> Iterator[Objection]:
         if run.get("pruned_at") or not run.get("source_fingerprint"):
@@ -86,7 +117,7 @@ class _Judge:
         runs = {item.name: item.run for item in self._scope.items if item.run}
         for row in self._ledger.query("mixed_outcomes", {"project": self._project}):
             run = runs.get(row["scenario_name"], {})
-            if all(run.get(key) == row[key] for key in ("source_fingerprint", "scenario_sha256")):
+            if all(run.get(key) == row[key] for key in _SAME_CODE):
                 detail = f"{row['passed']} passed and {row['failed']} failed on this same source"
                 yield Objection(row["scenario_name"], "flaky", detail)
         for row in Trends(self._ledger, Filters(project=self._project), Known(self._ledger)).changed_to_pass():
@@ -101,10 +132,7 @@ class _Judge:
             yield from self._fewer_tests(name, run)
 
     def _fewer_tests(self, name: str, run: Record) -> Iterator[Objection]:
-        rows = self._ledger.query(
-            "recent_runs", {"project": self._project, "scenario": name, "until": run["started_at"], "limit": 5}
-        )
-        earlier = (self._ledger.get("runs", row["id"]) or {} for row in rows)
+        earlier = self._earlier(name, run, 5)
         before: Record = next(
             (other["tests"] for other in earlier if isinstance(other.get("tests"), dict) and other["tests"]), {}
         )

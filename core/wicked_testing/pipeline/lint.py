@@ -22,7 +22,10 @@ def _left_open(scenario: Scenario) -> Iterator[Problem]:
             yield Problem("warning", step.line, f"this {step.type} step is MANUAL unless an agent carries it out")
         for question in step.questions:
             message = f"“{one_line(question.text)}” stays a question for a reviewer. To settle it by code: "
-            yield Problem("warning", question.line, message + suggest_assert(question))
+            advice = suggest_assert(question)
+            if "exit_code" in advice:
+                advice += " Until then, the block must exit 0."
+            yield Problem("warning", question.line, message + advice)
     for open_question in open_questions(scenario):
         if open_question.criteria == (open_question.id,):
             message = f"no Assert proves {open_question.id}, so it stays a question. To settle it by code: "

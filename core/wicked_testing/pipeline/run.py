@@ -116,10 +116,11 @@ def _write_plan(evidence: EvidenceFolder, plan: Plan, scenario: Scenario) -> Non
     evidence.write_json("plan.json", asdict(masked(named, evidence.secrets)))
 
 
-def _without_lines(step: StepResult) -> StepResult:
-    """A capture has no file that its user could look a line up in."""
+def _without_file(step: StepResult) -> StepResult:
+    """A capture has no file that its user could look a line up in, or add one to."""
 
     def plain(text: str) -> str:
+        text = re.sub(r"`\*\*Allow\*\*: ([a-z-]+)` to (?:the|a) step", r"`--allow \1`", text)
         return re.sub(r"^([a-z-]+: )?line \d+: ", r"\1", text)
 
     doubts = tuple(evolve(doubt, detail=plain(doubt.detail)) for doubt in step.doubts)
@@ -136,7 +137,7 @@ def _unjudged(job: Job, scenario: Scenario, executed: Executed, live: LiveRun, d
         evidence_path=live.record["evidence_path"],
         started_at=live.record["started_at"],
         duration_ms=duration_ms,
-        steps=tuple(executed.steps if scenario.path else map(_without_lines, executed.steps)),
+        steps=tuple(executed.steps if scenario.path else map(_without_file, executed.steps)),
         setup=executed.setup,
         cleanup=executed.cleanup,
         questions=(*open_questions(job.scenario, scenario), *vouching_questions(scenario, executed.steps)),

@@ -43,6 +43,13 @@ class Scope:
             if path and not path.startswith("..") and covered and absent and row["status"] != "passed":
                 yield row
 
+    def one_offs(self) -> Iterator[tuple[str, Record]]:
+        """The latest run of each unnamed capture and assessment."""
+        names = {item.name for item in self.items}
+        for (name, path), row in () if self._paths else self._latest.items():
+            if not path and name not in names and (run := self._ledger.get("runs", row["id"])):
+                yield name, run
+
     def _everywhere(self) -> list[str]:
         """scenarios/, and any other file of the project that has been run."""
         others = sorted(

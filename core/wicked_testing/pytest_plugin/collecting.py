@@ -96,6 +96,7 @@ class ScenarioItem(pytest.Item):
             raise pytest.skip.Exception(said, _use_item_location=True)
         if result.verdict != "PASS":
             pytest.fail(f"{said}\n\n{text}", pytrace=False)
+        self.add_report_section("call", "wicked-testing", text)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, WickedError):

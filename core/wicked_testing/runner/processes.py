@@ -10,7 +10,7 @@ import time
 import uuid
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -34,14 +34,15 @@ _GUARD = """exec 3<&0
 
 
 @cache
-def _guard(_process_id: int) -> IO[bytes]:
+def _guard(_process_id: int) -> int:
     quiet = subprocess.DEVNULL
     guard = subprocess.Popen(
         ["/bin/sh", "-c", _GUARD], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, bufsize=0, start_new_session=True
     )
     guard.wait()
     assert guard.stdin
-    return guard.stdin
+    with guard.stdin:
+        return os.dup(guard.stdin.fileno())
 
 
 @cache
@@ -114,7 +115,7 @@ class Family:
 
     def _tell_guard(self, groups: str, folder: str) -> None:
         with suppress(OSError):
-            self._guard.write(os.fsencode(f"{groups}\n{folder}\n"))
+            os.write(self._guard, os.fsencode(f"{groups}\n{folder}\n"))
 
     def _end(self, spared: set[str], wait: Callable[[float], object]) -> None:
         import psutil

@@ -17,7 +17,7 @@ from wicked_testing.errors import WickedError
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block
 from wicked_testing.model.subject import Subject
-from wicked_testing.runner import processes
+from wicked_testing.runner import orders, processes
 from wicked_testing.runner.capture import Capture
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.state import Declarations, ShellState, variables_in
@@ -25,16 +25,6 @@ from wicked_testing.runner.trace import Trace
 
 Ending = Literal["finished", "timed-out", "interrupted"]
 
-_WATCHER = Path(__file__).with_name("watcher.bash")
-_WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
-# Some errors make bash drop the rest of the line, so the second line takes the status if the first has not.
-# bash reads these a byte at a time, so all that can be is in the watcher's functions.
-_FINISH = (
-    "{ __wt_status=$?; builtin set +vx; } 2>/dev/null\n"
-    "__wt_status=${__wt_status:-$?}; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_end\n"
-)
-# The last command is ours, so that the watcher sees how the block's last one ended. `set -x` must not show it.
-_LAST = "{ builtin return $?; } 2>/dev/null"
 # What a saved state holds. Other names, such as `app.port`, only pass through bash.
 _SAVED_NAME = re.compile(r"[A-Za-z_]\w*|BASH_FUNC_.*", re.ASCII)
 # Up to here, empty lines before a block make bash's own messages name the scenario's line.
@@ -131,7 +121,7 @@ class Shell:
         """What bash says of `code`, running none of it. Line 2 of the messages is its first line."""
         script, messages = self.folder / "parse", self.folder / "messages"
         script.write_bytes(f"set -n\n{code}\n".encode())
-        self._ask(f"( builtin shopt -s extglob; LC_ALL=C; builtin . {quote(str(script))} ) 2>{quote(str(messages))}")
+        self._ask(orders.parsing(script, messages))
         return messages.read_text(errors="replace").replace(f"{script}: ", "")
 
     def run(self, block: Block, timeout: float) -> Ran:
@@ -140,11 +130,11 @@ class Shell:
         self._trace = Trace(self._offsets, self._note_variables)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        self._send(f"__wt_begin; {_WATCH}; builtin . {quote(script)} </dev/null; {_FINISH}")
+        self._send(orders.running(script))
         ending, status = self._wait(process, started + timeout)
         state = self._take_state() if ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:
-            self._send(_answered(_dropping(traps, state.flags, status)))
+            self._send(orders.dropping(traps, state.flags, status))
             ending, status = self._wait(process, started + timeout)
         if ending != "finished":
             self._family.end_since(earlier, process.pid, self._capture.pump)
@@ -157,12 +147,11 @@ class Shell:
         seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
         return Ran(seen, ending, duration_ms)
 
-    def _write(self, block: Block) -> str:
+    def _write(self, block: Block) -> Path:
         padding = min(max(block.line - 1, 1), _MOST_PADDING)
         script = self._register(block, padding)
-        # Continued, the empty lines are one to bash, which is far faster.
-        script.write_bytes(("\\\n" * (padding - 1) + f"\n{block.code}\n\n{_LAST}\n").encode())
-        return str(script)
+        script.write_bytes(orders.script_of(block.code, padding))
+        return script
 
     def _register(self, block: Block, padding: int) -> Path:
         name = f"block-{len(self._sources) + 1}"
@@ -197,9 +186,7 @@ class Shell:
         )
         self._family.add(self._process)
         restore = self._restoring(self._state) if self._state else ""
-        descriptors = f"__wt_trace={self._traces} __wt_state={self._saved} __wt_answers={self._answers}"
-        names = f"__wt_folder={quote(str(self.folder))} {descriptors}"
-        self._send(_answered(f"{restore}{names}; builtin . {quote(str(_WATCHER))}"))
+        self._send(restore + orders.starting(self.folder, self._traces, self._saved, self._answers))
         self._starting = True
         if self._state:
             self._await_answer(self._process)
@@ -212,7 +199,7 @@ class Shell:
         variables.write_bytes(state.restoring_variables())
         functions = self._register(Block("bash", state.functions.decode(errors="replace"), 2), 1)
         functions.write_bytes(b"\n" + state.functions)
-        return f". {quote(str(variables))}; shopt -s extglob; . {quote(str(functions))}; builtin shopt -u extglob\n"
+        return orders.restoring(variables, functions)
 
     def _send(self, lines: str) -> None:
         self._answer = b""
@@ -222,7 +209,7 @@ class Shell:
 
     def _ask(self, command: str) -> int:
         process = self._alive()
-        self._send(_answered(command))
+        self._send(orders.answered(command))
         return self._await_answer(process)
 
     def _await_answer(self, process: subprocess.Popen[bytes]) -> int:
@@ -262,15 +249,3 @@ class Shell:
         reading, writing = os.pipe()
         self._capture.listen(reading, reader)
         return _out_of_the_way(writing)
-
-
-def _answered(command: str) -> str:
-    return f'{command}; builtin echo "$?" >&$__wt_answers\n'
-
-
-def _dropping(traps: Mapping[str, bytes], flags: bytes, status: int) -> str:
-    """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
-    on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
-    strict = "".join(f"builtin set -{flag}; " for flag in "eu" if flag.encode() in flags)
-    streams = '>"$__wt_folder/stdout" 2>"$__wt_folder/stderr"'
-    return f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) </dev/null {streams}"

@@ -56,7 +56,7 @@ def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it was named itself."""
     for path in map(Path, paths):
         if not (path.is_file() or path.is_dir()):
-            hint = "Give the path of a Markdown file or of a folder."
+            hint = "Give the path of a Markdown file or of a folder. `run -k TEXT` goes by name."
             raise WickedError("ERR_SCENARIO_NOT_FOUND", f"There is no scenario file or folder {path}.", hint)
     for path in list(map(Path, paths)) or [root / DEFAULT_FOLDER]:
         if not path.is_file():

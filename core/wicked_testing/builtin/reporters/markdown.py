@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wicked_testing.api import RunResult, StepResult, hookimpl, printable, shorten
+from wicked_testing.api import AuditedRun, RunResult, StepResult, hookimpl, printable, shorten
 
 _STATUS_WORDS = {"PASS": "passed", "FAIL": "failed", "SKIPPED": "skipped"}
 _WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
@@ -37,6 +37,9 @@ def _for_a_pull_request(runs: Sequence[RunResult]) -> str:
     details = ["\n".join(_run(run)) for run in ordered if run.verdict != "PASS" or run.unreviewed]
     table = ["| Verdict | Scenario | Duration | Reason |", "|---|---|---|---|", *_fitting(rows, "runs")]
     parts = [f"# wicked-testing: {ordered[0].verdict}", f"**Runs**: {_totals(runs)}", "\n".join(table)]
+    if stale := sum(isinstance(run, AuditedRun) and run.stale for run in runs):
+        parts[0] += ", but stale"
+        parts.insert(2, f"**Stale**: the source has changed since {stale} of these runs. They do not speak for it.")
     return "\n\n".join([*parts, *_fitting(details, "runs' details")])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, text
 from wicked_testing.cli.gate_text import clearing_command, gate_text
-from wicked_testing.cli.output import Reply
+from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.stop_hook import stop_hook
 from wicked_testing.ledger.names import forget_scenario
 from wicked_testing.ledger.runs import open_ledger
@@ -33,6 +33,7 @@ def run(options: Options) -> Reply:
         "passed": gate.passed,
         "blockers": [each._asdict() for each in gate.blockers],
         "warnings": [each._asdict() for each in gate.warnings],
+        "notes": [each._asdict() for each in gate.notes],
         "proven": gate.proven,
         "command": command,
     }
@@ -43,5 +44,6 @@ def _check(folder: Path, options: Options) -> tuple[Gate, str | None]:
     with open_ledger(folder) as ledger:
         if options.forget:
             forget_scenario(ledger, options.forget)
+            note(f"{options.forget} is retired.")
         gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict)
         return gate, clearing_command(ledger, gate, options.allow_unreviewed)

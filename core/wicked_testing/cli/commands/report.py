@@ -1,7 +1,10 @@
 """Write a report: by default, of each scenario's latest run. Exits 0 whatever the verdicts; `gate` is for deciding."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+
+from attrs import evolve
 
 from wicked_testing.cli.arguments import Options, Parser, text
 from wicked_testing.cli.output import Reply
@@ -10,10 +13,14 @@ from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.results import result_of
 from wicked_testing.ledger.runs import find_run
+from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.index import Record
+from wicked_testing.model.result import AuditedRun
 from wicked_testing.model.text import plural
 from wicked_testing.oracle.dates import parse_time
 from wicked_testing.verdict.rules import worst
+
+_STALE = "The source has changed since this run."
 
 
 def configure(parser: Parser) -> None:
@@ -28,17 +35,31 @@ def run(options: Options) -> Reply:
     by_suffix = {".html": "html", ".xml": "junit", ".json": "ctrf"}.get(output.suffix.lower() if output else "")
     form = options.format or by_suffix or "markdown"
     with open_project() as ledger:
-        runs = [result_of(ledger, record) for record in _chosen(ledger, options)]
+        sources = Sources(ledger)
+        runs = list(_results(ledger, sources, _chosen(ledger, options)))
         if not runs:
             hint = "Give an earlier --since." if options.since else "Run a scenario first."
             raise WickedError("ERR_RUN_NOT_FOUND", "There is no run to report.", hint)
         document = ledger.registry.report(form, runs, ledger.root)
+        if output:
+            sources.before_run()
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_text(document, encoding="utf-8", errors="replace")
+            sources.after_runs()  # The report is output, and must not make the proofs that it shows stale.
     data = {"format": form, "verdict": worst(run.verdict for run in runs), "count": len(runs)}
+    data["stale"] = sum(run.stale for run in runs)
     if not output:
         return Reply({**data, "report": document}, document)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(document, encoding="utf-8", errors="replace")
     return Reply({**data, "output": str(output)}, f"Wrote {output}: {plural(len(runs), 'run')}, {data['verdict']}.")
+
+
+def _results(ledger: Ledger, sources: Sources, records: list[Record]) -> Iterator[AuditedRun]:
+    now, stale = sources.now(), dict[str, bool]()
+    for record in records:
+        if (then := record.get("source_fingerprint")) and then not in stale:
+            stale[then] = sources.changed_since(record, now) != []
+        result = result_of(ledger, record)
+        yield evolve(result, stale=True, notes=(*result.notes, _STALE)) if then and stale[then] else result
 
 
 def _chosen(ledger: Ledger, options: Options) -> list[Record]:

@@ -71,7 +71,9 @@ def _is_meant(summary: Summary, observation: Observation) -> bool:
     """Whether the step says in so many words that no test is to run."""
     code, checks = observation.block.code, observation.block.checks
     if summary.listed:
-        return bool(re.search(r"--(?:co|collect-?only)\b", code))
+        # Listing tests is a step on the way, or has checks of its own. Alone, it is a way to run none.
+        leads_on = checks or observation.questions or observation.later_code.strip()
+        return bool(leads_on and re.search(r"--(?:co|collect-?only)\b", code))
     if summary.runner == "maven" and re.search(r"-D(?:skipTests|maven\.test\.skip)", code):
         return not re.search(r"\s(?:test|verify)(?:\s|$)", code)  # a build, not a test run
     if observation.exit_code == _NO_TESTS_EXIT_CODE and any(

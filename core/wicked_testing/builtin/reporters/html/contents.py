@@ -82,6 +82,7 @@ def _summary(chosen: list[Entry]) -> Record:
         "counts": counts,
         "seals": Counter(map(_seal, chosen)),
         "unreviewed": sum(entry.run.unreviewed for entry in chosen),
+        "stale": sum(isinstance(entry.run, AuditedRun) and entry.run.stale for entry in chosen),
         "duration_ms": sum(entry.run.duration_ms for entry in chosen),
         "from": chosen[-1].run.started_at[:40] if chosen else "",
         "to": chosen[0].run.started_at[:40] if chosen else "",

@@ -4,13 +4,14 @@ const MOST_FINDINGS = 4;
 const OUTCOMES = { FAIL: "failed", INCONCLUSIVE: "inconclusive", PARTIAL: "partial" };
 
 function headline() {
-  const { verdict, counts, seals, unreviewed, duration_ms: ms, from, to } = DATA.summary;
+  const { verdict, counts, seals, unreviewed, stale, duration_ms: ms, from, to } = DATA.summary;
   const total = sum(Object.values(counts));
   const [worst, ...others] = counted(counts, Object.keys(OUTCOMES));
   const words = worst
     ? [`${number(counts[worst])} of ${plural(total, "run")} ${OUTCOMES[worst]}`]
     : [`${plural(total, "run")} passed`];
   words.push(...others.map((other) => `${number(counts[other])} ${OUTCOMES[other]}`));
+  if (stale) words.push(`${stale === total ? "all" : number(stale)} on source that has changed since`);
   const times = [...new Set([when(from), when(to)])].join(" to ");
   const sealFacts = counted(seals, ["broken", "unverifiable", "holds"]).map((seal) =>
     h("span", sealMark(seal), `: ${number(seals[seal])}`),

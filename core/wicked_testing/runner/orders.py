@@ -1,0 +1,50 @@
+"""The bash that the shell is sent. It reads its input a byte at a time, so all that can be is in watcher.bash."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from shlex import quote
+
+_WATCHER = Path(__file__).with_name("watcher.bash")
+_WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
+# Some errors make bash drop the rest of the line, so the second line takes the status if the first has not.
+_FINISH = (
+    "{ __wt_status=$?; builtin set +vx; } 2>/dev/null\n"
+    "__wt_status=${__wt_status:-$?}; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_end\n"
+)
+# The last command is ours, so that the watcher sees how the block's last one ended. `set -x` must not show it.
+_LAST = "{ builtin return $?; } 2>/dev/null"
+
+
+def answered(command: str) -> str:
+    return f'{command}; builtin echo "$?" >&$__wt_answers\n'
+
+
+def starting(folder: Path, traces: int, saved: int, answers: int) -> str:
+    names = f"__wt_folder={quote(str(folder))} __wt_trace={traces} __wt_state={saved} __wt_answers={answers}"
+    return answered(f"{names}; builtin . {quote(str(_WATCHER))}")
+
+
+def restoring(variables: Path, functions: Path) -> str:
+    return f". {quote(str(variables))}; shopt -s extglob; . {quote(str(functions))}; builtin shopt -u extglob\n"
+
+
+def script_of(code: str, padding: int) -> bytes:
+    """After `padding` empty lines. Continued, they are one line to bash's parser, which is far faster."""
+    return ("\\\n" * (padding - 1) + f"\n{code}\n\n{_LAST}\n").encode()
+
+
+def running(script: Path) -> str:
+    return f"__wt_begin; {_WATCH}; builtin . {quote(str(script))} </dev/null; {_FINISH}"
+
+
+def parsing(script: Path, messages: Path) -> str:
+    return f"( builtin shopt -s extglob; LC_ALL=C; builtin . {quote(str(script))} ) 2>{quote(str(messages))}"
+
+
+def dropping(traps: Mapping[str, bytes], flags: bytes, status: int) -> str:
+    """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
+    on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
+    strict = "".join(f"builtin set -{flag}; " for flag in "eu" if flag.encode() in flags)
+    streams = '</dev/null >"$__wt_folder/stdout" 2>"$__wt_folder/stderr"'
+    return answered(f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) {streams}")
