@@ -19,7 +19,7 @@ class Presenter:
 
     def __init__(self, registry: Registry, as_json: bool) -> None:
         self._registry = registry
-        self._terminal = None
+        self._terminal, self._as_json = None, as_json
         self._live = not as_json and sys.stdout.isatty()
         self.runs: list[RunResult] = []
         self.progress = Progress()
@@ -53,7 +53,7 @@ class Presenter:
     def reply(self, error: WickedError | None = None, interrupted: bool = False, **more: Any) -> Reply:
         # What did not run is not proven.
         verdict = worst([*(run.verdict for run in self.runs), *(["INCONCLUSIVE"] if error or interrupted else [])])  # type: ignore[list-item]
-        data = {"verdict": verdict, "runs": [_described(run) for run in self.runs], **more}
+        data = {"verdict": verdict, "runs": [_described(run) for run in self.runs if self._as_json], **more}
         return Reply(data, self._text, 130 if interrupted else 3 if error else EXIT_CODES[verdict], error)
 
     def _text(self) -> str:

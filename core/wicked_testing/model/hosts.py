@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from attrs import field, frozen
 
+from wicked_testing.model.review import Isolation
+
 Role = Literal["writer", "executor", "reviewer"]
-Isolation = Literal["enforced", "advisory", "none"]
 Scope = Literal["user", "project"]
 
 ROLE_VARIABLE = "WICKED_TESTING_ROLE"  # set for an AI CLI that plays a role, so that our stop hook leaves it alone

@@ -4,8 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from wicked_testing.model.hosts import Isolation
-from wicked_testing.model.review import Answer
+from wicked_testing.model.review import Answer, Isolation
 from wicked_testing.model.scenario import StepType
 
 Verdict = Literal["PASS", "FAIL", "PARTIAL", "INCONCLUSIVE"]

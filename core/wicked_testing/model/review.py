@@ -4,8 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from wicked_testing.model.hosts import Isolation
-
+Isolation = Literal["enforced", "advisory", "none"]
 Cause = Literal["IMPLEMENTATION_BUG", "SPECIFICATION_BUG", "ENVIRONMENT_ISSUE", "TEST_DESIGN_ISSUE"]
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from wicked_testing.oracle import phrases as say
 from wicked_testing.oracle.catalogue import QUERIES, Filters
 from wicked_testing.oracle.dates import NUMBER, find_window, number
+from wicked_testing.oracle.matching import could_match
 from wicked_testing.oracle.mentions import Mentions, is_ordinary, respell
 
 _NO_FILTERS = Filters()
@@ -20,7 +21,7 @@ class _Question:
         self.is_dated = bool(filters.since or filters.until)
 
     def has(self, *patterns: str) -> bool:
-        return all(re.search(rf"\b(?:{pattern})\b", self.text) for pattern in patterns)
+        return all(could_match(each, self.text) and re.search(rf"\b(?:{each})\b", self.text) for each in patterns)
 
     def statuses(self, synonyms: dict[str, str]) -> list[str]:
         return [self.filters.status] if self.filters.status else [s for s in synonyms if self.has(synonyms[s])]
@@ -67,10 +68,10 @@ def _plain(text: str) -> str:
     text = re.sub(r"\b(is|are|was|were|has|have|had|do|does|did|could|would|should)n'?t\b", r"\1 not", text)
     text = re.sub(r"\b(what|how|where|that|there|it|who|why|when)'?s\b", r"\1 is", text)
     for idiom, plain in say.IDIOMS:
-        text = re.sub(idiom, plain, text)
+        text = re.sub(idiom, plain, text) if could_match(idiom, text) else text
     text = " ".join(re.sub(_whole(say.FILLER), "", text).split())
     for plain, others in say.SYNONYMS.items():
-        text = re.sub(_whole(others), plain, text)
+        text = re.sub(_whole(others), plain, text) if could_match(others, text) else text
     return text
 
 

@@ -5,7 +5,9 @@ import select
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 from wicked_testing.model.subject import Subject
 
@@ -19,8 +21,11 @@ class Spool:
     """A file that holds many recordings, one after another."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self.size = 0
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(buffering=0)
 
     def append(self, data: bytes) -> None:
         while data:
@@ -33,7 +38,8 @@ class Spool:
             yield os.pread(self._file.fileno(), min(CHUNK, size - offset), start + offset)
 
     def close(self) -> None:
-        self._file.close()
+        if self.size:
+            self._file.close()
 
 
 class Recording:
@@ -61,24 +67,24 @@ class Capture:
     """
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._pipes = {name: f"{folder}/{name}" for name in ("stdout", "stderr")}
         self._spools = {name: Spool() for name in ("stdout", "stderr", "background")}
         self.background = Recording("background", self._spools["background"])
         self._readers: dict[int, Callable[[bytes], None]] = {}
         self._open: dict[str, tuple[int, int, Recording]] = {}
-        for name in ("stdout", "stderr"):
-            os.mkfifo(folder / name)
+        for path in self._pipes.values():
+            os.mkfifo(path)
 
     def listen(self, descriptor: int, reader: Callable[[bytes], None]) -> None:
         os.set_blocking(descriptor, False)
         self._readers[descriptor] = reader
 
     def begin(self) -> None:
-        for name in ("stdout", "stderr"):
+        for name, path in self._pipes.items():
             recording = Recording(name, self._spools[name])
-            reading = os.open(self._folder / name, os.O_RDONLY | os.O_NONBLOCK)
+            reading = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
             # Held until the block ends, so that the pipe is not seen as closed before the shell has opened it.
-            self._open[name] = (reading, os.open(self._folder / name, os.O_WRONLY), recording)
+            self._open[name] = (reading, os.open(path, os.O_WRONLY), recording)
             self._readers[reading] = recording.add
 
     def pump(self, seconds: float) -> bool:
@@ -102,8 +108,8 @@ class Capture:
         for name, (reading, _, _) in self._open.items():
             if reading in self._readers:
                 self._readers[reading] = self.background.add
-                (self._folder / name).unlink()
-                os.mkfifo(self._folder / name)
+                Path(self._pipes[name]).unlink()
+                os.mkfifo(self._pipes[name])
         return self._open["stdout"][2].subject(), self._open["stderr"][2].subject()
 
     def close(self) -> None:

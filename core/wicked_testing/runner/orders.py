@@ -7,11 +7,8 @@ from shlex import quote
 
 _WATCHER = Path(__file__).with_name("watcher.bash")
 _WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
-# Some errors make bash drop the rest of the line, so the second line takes the status if the first has not.
-_FINISH = (
-    "{ __wt_status=$?; builtin set +vx; } 2>/dev/null\n"
-    "__wt_status=${__wt_status:-$?}; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; __wt_end\n"
-)
+# Some errors make bash drop the rest of the line. __wt_end, on the next, then does this in its place.
+_FINISH = "{ __wt_status=$?; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; builtin set +vx; } 2>/dev/null"
 # The last command is ours, so that the watcher sees how the block's last one ended. `set -x` must not show it.
 _LAST = "{ builtin return $?; } 2>/dev/null"
 
@@ -30,12 +27,12 @@ def restoring(variables: Path, functions: Path) -> str:
 
 
 def script_of(code: str, padding: int) -> bytes:
-    """After `padding` empty lines. Continued, they are one line to bash's parser, which is far faster."""
-    return ("\\\n" * (padding - 1) + f"\n{code}\n\n{_LAST}\n").encode()
+    """After `padding` lines of ours. Continued, they are one line to bash's parser, which is far faster."""
+    return ("\\\n" * (padding - 1) + f"{_WATCH}\n{code}\n\n{_LAST}\n").encode()
 
 
 def running(script: Path) -> str:
-    return f"__wt_begin; {_WATCH}; builtin . {quote(str(script))} </dev/null; {_FINISH}"
+    return f"__wt_begin; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
 
 
 def parsing(script: Path, messages: Path) -> str:

@@ -69,9 +69,13 @@ else
     builtin eval "__wt_declare() { builtin declare -p $(builtin printf '"${!%s@}" ' {A..Z} {a..z} _); }"
 fi
 
-# After a block, when the watcher is off.
 __wt_end() {
     exec >/dev/null 2>&1
+    if [[ -z $__wt_status ]]; then
+        __wt_status=$1
+        builtin trap -p >&$__wt_state
+        builtin trap - DEBUG EXIT
+    fi
     __wt_save
     builtin set +ET
     if [[ -z ${BASHOPTS-} || $SHELLOPTS/$BASHOPTS != "$__wt_options" ]]; then

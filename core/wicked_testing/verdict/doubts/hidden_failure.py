@@ -10,7 +10,7 @@ from wicked_testing.verdict.doubts.expectations import expects_failure
 from wicked_testing.verdict.doubts.failure_fate import NOT_FOUND, Fate, Loss
 from wicked_testing.verdict.doubts.failures import Code, Failure, failures_in
 from wicked_testing.verdict.doubts.shell_commands import is_probe
-from wicked_testing.verdict.doubts.unseen_status import unseen_in
+from wicked_testing.verdict.doubts.unseen_status import may_hide, unseen_in
 
 KIND = "hidden-failure"
 _ALLOW = f"If it is meant, add `**Allow**: {KIND}` to the step."
@@ -26,6 +26,8 @@ def find(observation: Observation) -> list[Hidden]:
         line = observation.block.line
         why = "the block could not be watched: it set its own DEBUG trap, ran `set +T`, or failed in too many places"
         return [Hidden(Doubt(KIND, f"line {line}: {why}. Move that code into a script. {_ALLOW}", line), False)]
+    if not observation.transitions and not may_hide(observation.block):
+        return []
     code = Code(observation)
     lost: dict[Node, tuple[Failure, Loss]] = {}
     for transition in observation.transitions:

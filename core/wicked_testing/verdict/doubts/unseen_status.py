@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wicked_testing.model.observation import Observation, Position, Transition
+from wicked_testing.model.scenario import Block
 from wicked_testing.model.shell_tree import Node, parse
 from wicked_testing.verdict.doubts.failure_fate import Fate, Loss
 from wicked_testing.verdict.doubts.failures import Code, Failure
@@ -19,9 +20,13 @@ _NOWHERE = Position("", 1, 0, (), "")
 _SUPPOSED = Transition(_NOWHERE, _NOWHERE, 1, (0,))
 
 
+def may_hide(block: Block) -> bool:
+    return block.kind == "bash" and bool(re.search(r"(?<![&>|])&(?![&>])|sh +-|\btrap\b", block.code))
+
+
 def unseen_in(code: Code, observation: Observation) -> Iterator[tuple[Node, Loss]]:
     block = observation.block
-    if block.kind != "bash" or not re.search(r"(?<![&>|])&(?![&>])|sh +-|\btrap\b", block.code):
+    if not may_hide(block):
         return
     top = parse(block.code)
     for command in top.commands():
