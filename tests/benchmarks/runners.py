@@ -21,8 +21,17 @@ RUNNERS = {
     "-j 2": (*RUN, "-j", "2"),
     "cram": ("cram", "cram"),
     "Robot": ("robot", "--outputdir", "logs", "robot"),
+    "Lean Robot": ("robot", "--outputdir", "logs", "lean"),
 }
-ROBOT_STEP = "    ${ran}=    Run Process    echo WORD    shell=True\n    Should Be Equal    ${ran.stdout}    WORD\n"
+# The same work as ours: each step runs in bash, has a status of its own, and has its exit code and stdout checked.
+ROBOT_STEP = """WORD
+    ${ran}=    Run Process    bash    -c    echo WORD
+    Should Be Equal As Integers    ${ran.rc}    0
+    Should Be Equal    ${ran.stdout}    WORD
+"""
+# The least that Robot can do: one test for each file, /bin/sh, and only the output checked.
+LEAN_STEP = "    ${out}=    Run    echo WORD\n    Should Be Equal    ${out}    WORD\n"
+ROBOT_HEAD = "*** Settings ***\nLibrary    {}\n\n*** Test Cases ***\n"
 START_UP = {
     "python -c pass": ("python", "-c", "pass"),
     "help": ("wicked-testing", "help"),
@@ -34,6 +43,7 @@ START_UP = {
 def timed(root, command):
     """Seconds, and the peak megabytes of its largest process. Every runner exits 0 only when every check held."""
     env = {"PATH": f"{PROGRAMS}{os.pathsep}{os.defpath}", "HOME": str(root.parent), "LANG": "C.UTF-8"}
+    env["SHELL"] = "/bin/sh"  # Without it, each bash looks the user up.
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
         process = subprocess.Popen(command, cwd=root, env=env, stdout=output, stderr=output)
@@ -48,7 +58,7 @@ def timed(root, command):
 def build(folder, files, steps):
     """The same suite for each runner: every step echoes its own word in a shell, and the output is checked."""
     root = folder / f"{files}x{steps}"
-    for name in ("scenarios", "cram", "robot"):
+    for name in ("scenarios", "cram", "robot", "lean"):
         (root / name).mkdir(parents=True)
     for file in range(files):
         words = [f"word-{file}-{step}" for step in range(steps)]
@@ -56,11 +66,11 @@ def build(folder, files, steps):
             f"## Step {number}: echo\n\n```bash\necho {word}\n```\n\n**Assert**: stdout EQUALS `{word}`\n\n"
             for number, word in enumerate(words, 1)
         ]
-        robot = [ROBOT_STEP.replace("WORD", word) for word in words]
-        head = "*** Settings ***\nLibrary    Process\n\n*** Test Cases ***\nEcho\n"
+        robot, lean = ("".join(step.replace("WORD", word) for word in words) for step in (ROBOT_STEP, LEAN_STEP))
         (root / f"scenarios/case-{file}.md").write_text(f"---\nname: case-{file}\n---\n\n" + "".join(ours))
         (root / f"cram/case-{file}.t").write_text("".join(f"  $ echo {word}\n  {word}\n" for word in words))
-        (root / f"robot/case-{file}.robot").write_text(head + "".join(robot))
+        (root / f"robot/case-{file}.robot").write_text(ROBOT_HEAD.format("Process") + robot)
+        (root / f"lean/case-{file}.robot").write_text(ROBOT_HEAD.format("OperatingSystem") + "Echo\n" + lean)
     (root / ".gitignore").write_text("/logs/\n")
     timed(root, ("wicked-testing", "setup"))
     author = ("-c", "user.name=Bench", "-c", "user.email=bench@example.com")

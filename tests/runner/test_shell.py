@@ -1,9 +1,11 @@
 import json
+import re
 import sys
 
 import pytest
 
 from support import steps
+from wicked_testing.runner.plain import lone_program
 from wicked_testing.runner.state import ShellState, variables_in
 
 
@@ -227,3 +229,33 @@ def test_a_save_that_was_cut_short_is_passed_over():
         assert ShellState.parse(whole[:size]) is None
         assert ShellState.parse(whole + whole[:size]) == state
         assert ShellState.parse(whole[:size] + whole)[1:] == state[1:]
+
+
+LONE = ["echo 'a  b' *.md", "false", "no-such-program", "cat absent", "cat", "./absent", "sh -c 'kill -9 $$'", "pwd"]
+
+
+def test_a_lone_command_gives_the_same_result_unwatched(project):
+    def seen(suffix):
+        run = project.run(steps(*(command + suffix for command in LONE), setup="mkdir -p sub; cd sub; set -e"))
+        files = sorted((project.root / run["evidence_path"] / "artifacts").iterdir())
+        texts = {path.name: re.sub(r"\S*wicked-\w+| \d+ Killed.*", "", path.read_text()) for path in files}
+        return [(step["status"], step["exit_code"]) for step in run["steps"]], texts
+
+    assert seen("") == seen(" # a comment makes it watched")
+
+
+@pytest.mark.parametrize("origin", ["setup", "environment", "BASH_ENV"])
+def test_a_lone_command_that_is_a_function_is_watched(project, origin):
+    body = "() { cat absent; kept=yes; }"
+    if origin == "environment":
+        project.env["BASH_FUNC_suite%%"] = body
+    if origin == "BASH_ENV":
+        project.env["BASH_ENV"] = str(project.write("functions.sh", f"suite{body}"))
+    run = project.run(steps("suite", "exit 0", 'test "$kept" = yes', setup=f"suite{body}" if origin == "setup" else ""))
+    assert [step["status"] for step in run["steps"][1:]] == ["PASS", "PASS"]
+    assert origin != "setup" or run["steps"][0]["doubts"][0]["kind"] == "hidden-failure"
+
+
+def test_every_builtin_that_can_change_the_shell_is_watched(project):
+    builtins = project.call("bash", "-c", "compgen -b; compgen -k").stdout.split()
+    assert [name for name in builtins if lone_program(f"{name} x")] == ["echo", "false", "pwd", "test", "true"]

@@ -26,12 +26,14 @@ def restoring(variables: Path, functions: Path) -> str:
     return f". {quote(str(variables))}; shopt -s extglob; . {quote(str(functions))}; builtin shopt -u extglob\n"
 
 
-def script_of(code: str, padding: int) -> bytes:
+def script_of(code: str, padding: int, watched: bool) -> bytes:
     """After `padding` lines of ours. Continued, they are one line to bash's parser, which is far faster."""
-    return ("\\\n" * (padding - 1) + f"{_WATCH}\n{code}\n\n{_LAST}\n").encode()
+    return ("\\\n" * (padding - 1) + (f"{_WATCH}\n{code}\n\n{_LAST}\n" if watched else f"\n{code}\n")).encode()
 
 
-def running(script: Path) -> str:
+def running(script: Path, watched: bool) -> str:
+    if not watched:
+        return f"__wt_plain {script.name}\n"
     return f"__wt_begin; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
 
 

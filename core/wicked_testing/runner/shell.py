@@ -21,6 +21,7 @@ from wicked_testing.model.subject import Subject
 from wicked_testing.runner import orders, processes
 from wicked_testing.runner.capture import Capture
 from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.runner.plain import lone_program
 from wicked_testing.runner.state import Declarations, ShellState, variables_in
 from wicked_testing.runner.trace import Trace
 
@@ -134,13 +135,14 @@ class Shell:
 
     def run(self, block: Block, timeout: float) -> Ran:
         process = self._alive()
-        script = self._write(block)
+        watching = self._needs_watching(block)
+        script = self._write(block, watching)
         self._trace = Trace(self._offsets, self._note_variables)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        self._send(orders.running(script))
+        self._send(orders.running(script, watching))
         ending, status = self._wait(process, started + timeout)
-        state = self._take_state() if ending == "finished" else None
+        state = self._take_state() if watching and ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:
             self._send(orders.dropping(traps, state.flags, status))
             ending, status = self._wait(process, started + timeout)
@@ -155,10 +157,17 @@ class Shell:
         seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
         return Ran(seen, ending, duration_ms)
 
-    def _write(self, block: Block) -> Path:
+    def _needs_watching(self, block: Block) -> bool:
+        if not (name := lone_program(block.code)):
+            return True
+        if self._state:
+            return os.fsencode(f"{name} ()") in self._state.functions
+        return "BASH_ENV" in self._env or any(variable.startswith("BASH_FUNC_") for variable in self._env)
+
+    def _write(self, block: Block, watching: bool) -> Path:
         padding = min(max(block.line - 1, 1), _MOST_PADDING)
         script = self._register(block, padding)
-        script.write_bytes(orders.script_of(block.code, padding))
+        script.write_bytes(orders.script_of(block.code, padding, watching))
         return script
 
     def _register(self, block: Block, padding: int) -> Path:

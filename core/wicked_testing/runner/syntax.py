@@ -3,15 +3,12 @@
 import re
 
 from wicked_testing.model.scenario import Block, Problem
+from wicked_testing.runner.plain import is_plain
 from wicked_testing.runner.shell import Shell
-
-_KEYWORD = r"(?:if|then|else|elif|fi|case|esac|for|select|while|until|do|done|in|function|time|coproc)\b"
-# Lines of plain words and closed quotes cannot be wrong, and asking costs a fork.
-_PLAIN = re.compile(rf"""(?:(?![ \t]*{_KEYWORD})(?:[\w \t./:=,+@%*-]++|'[^'\n]*+'|"[^"$`\\\n]*+")*+(?:\n|\Z))*+""")
 
 
 def syntax_problem(shell: Shell, block: Block) -> Problem | None:
-    if block.kind != "bash" or _PLAIN.fullmatch(block.code):
+    if block.kind != "bash" or is_plain(block.code):
         return None
     messages = shell.parse_messages(block.code)
     # Old versions of bash say nothing of an unclosed heredoc, but then it swallows a stray parenthesis.

@@ -69,6 +69,12 @@ else
     builtin eval "__wt_declare() { builtin declare -p $(builtin printf '"${!%s@}" ' {A..Z} {a..z} _); }"
 fi
 
+# For a block that is one call of a program: there is nothing to watch, and nothing new to save.
+__wt_plain() {
+    builtin . "$__wt_folder/$1" </dev/null >"$__wt_folder/stdout" 2>"$__wt_folder/stderr"
+    builtin echo "$?" >&$__wt_answers
+}
+
 __wt_end() {
     exec >/dev/null 2>&1
     if [[ -z $__wt_status ]]; then
