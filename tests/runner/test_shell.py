@@ -1,6 +1,7 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -259,3 +260,9 @@ def test_a_lone_command_that_is_a_function_is_watched(project, origin):
 def test_every_builtin_that_can_change_the_shell_is_watched(project):
     builtins = project.call("bash", "-c", "compgen -b; compgen -k").stdout.split()
     assert [name for name in builtins if lone_program(f"{name} x")] == ["echo", "false", "pwd", "test", "true"]
+
+
+def test_the_scratch_folder_is_gone_afterwards_with_no_tmpdir(project):
+    del project.env["TMPDIR"]
+    assert project.run(steps('dirname "${BASH_SOURCE[0]}" > where'))["verdict"] == "PASS"
+    assert "/wicked-" in project.read("where") and not Path(project.read("where").strip()).exists()

@@ -16,6 +16,7 @@ class EvidenceFolder:
         self.path = path
         self.secrets = secrets
         self._claimed: set[str] = set()
+        self._made: set[str] = set()
 
     def claim(self, prefix: str, name: str) -> str:
         """A free path under artifacts/. The prefix also keeps a host's instruction files, like AGENTS.md, inert."""
@@ -43,12 +44,10 @@ class EvidenceFolder:
         self._write(relative, chunks())
 
     def _write(self, relative: str, chunks: Iterable[bytes]) -> None:
-        path = self.path / relative
+        path = f"{self.path}/{relative}"
         with writing(path):
-            try:
-                file = path.open("wb")
-            except FileNotFoundError:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                file = path.open("wb")
-            with file:
+            if (folder := relative.rpartition("/")[0]) not in self._made:
+                (self.path / folder).mkdir(parents=True, exist_ok=True)
+                self._made.add(folder)
+            with open(path, "wb", buffering=1 << 13) as file:  # noqa: PTH123
                 file.writelines(chunks)

@@ -132,7 +132,7 @@ class Ledger:
 
     def local(self, name: str) -> Path:
         """A folder for what belongs to this machine alone and is ignored by git."""
-        path = self.folder / "local" / name
+        path = self.folder.joinpath("local", name)
         if not path.is_dir():
             with writing(path):
                 path.mkdir(parents=True, exist_ok=True)
@@ -175,10 +175,12 @@ class Ledger:
         with writing(path):
             staged = self.local("staging") / "record"
             write_synced(staged, data)
-            path.parent.mkdir(exist_ok=True)
-            before = stamp_of(path.parent)
+            folder = path.parent
+            if not folder.is_dir():
+                folder.mkdir()
+            before = stamp_of(folder)
             staged.replace(path)
-            after, signature = settle(path.parent), signature_of(path.stat())
+            after, signature = settle(folder), signature_of(path.stat())
         entry = IndexEntry(record["id"], signature, record)
         with self._index_is_optional():
             self.indexer.put(table, entry, before, after)
@@ -205,7 +207,7 @@ class Ledger:
 
     def _path(self, table: str, record_id: str) -> Path:
         records.check_place(table, record_id)
-        return self.folder / table / f"{record_id}.json"
+        return self.folder.joinpath(table, f"{record_id}.json")
 
     @contextmanager
     def _index_is_optional(self) -> Iterator[None]:

@@ -18,9 +18,9 @@ def ensure_scenario(
 ) -> Record:
     """Two files with one name get a record each, so that neither's PASS hides the other's FAIL."""
     with ledger.exclusive():
-        project = ensure_project(ledger)
         # After two branches are merged, one project has two records.
-        twins = {twin["id"] for twin in ledger.list("projects", name=project["name"])}
+        projects = ledger.list("projects", name=ledger.config["project"]) or [ensure_project(ledger)]
+        project, twins = projects[0], {twin["id"] for twin in projects}
         named = [record for record in ledger.list("scenarios", name=name) if record["project_id"] in twins]
         fields: Record = {"source_path": path, "format_version": version, "body": description}
         if capture:

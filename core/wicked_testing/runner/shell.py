@@ -31,6 +31,7 @@ Ending = Literal["finished", "timed-out", "interrupted"]
 _SAVED_NAME = re.compile(r"[A-Za-z_]\w*|BASH_FUNC_.*", re.ASCII)
 # Up to here, empty lines before a block make bash's own messages name the scenario's line.
 _MOST_PADDING = 2000
+_MEMORY = "/dev/shm"
 
 
 class Ran(NamedTuple):
@@ -52,6 +53,14 @@ def _out_of_the_way(descriptor: int) -> int:
     return moved
 
 
+def _scratch_folder() -> Path:
+    """In memory where there is plenty: it holds only scripts and pipes, and a disk is slow to make and remove them."""
+    with suppress(OSError):
+        if "TMPDIR" not in os.environ and shutil.disk_usage(_MEMORY).free > 1 << 29:
+            return Path(tempfile.mkdtemp(prefix="wicked-", dir=_MEMORY))
+    return Path(tempfile.mkdtemp(prefix="wicked-"))
+
+
 def _nameless_file() -> int:
     if sys.platform == "linux":
         return os.memfd_create("state")  # bash writes its state a line at a time, which a disk's file makes slow.
@@ -64,7 +73,7 @@ class Shell:
         self._bash = find_bash()
         self._root, self._env, self._interrupts = root, env, interrupts
         self.on_variable: Callable[[str, str], None] = lambda name, value: None
-        self.folder = Path(tempfile.mkdtemp(prefix="wicked-"))
+        self.folder = _scratch_folder()
         self._family = processes.Family(self.folder)
         self._capture = Capture(self.folder)
         self._process: subprocess.Popen[bytes] | None = None

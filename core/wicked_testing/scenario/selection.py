@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from attrs import define, field
@@ -33,11 +34,12 @@ class Selection:
 def select(paths: Sequence[str], root: Path, validate: OperandValidator) -> Selection:
     """With no paths, the project's scenarios/ folder. Each scenario's path is relative to `root`."""
     selection, seen, names = Selection(), set(), dict[str, str]()
+    resolved = cache(Path.resolve)
     for path, named in _files(paths, root):
-        shown = os.path.relpath(path.parent.resolve() / path.name, root)
-        if path.resolve() in seen:
+        shown = os.path.relpath(f"{resolved(path.parent)}/{path.name}", root)
+        if (real := os.path.realpath(path)) in seen:
             continue
-        seen.add(path.resolve())
+        seen.add(real)
         try:
             scenario = read_scenario(path, validate, shown)
         except WickedError as error:

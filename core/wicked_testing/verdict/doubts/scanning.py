@@ -25,6 +25,8 @@ def scan(chunks: Iterable[str], rules: Sequence[Rule[T]], state: T) -> None:
     for text, start, stop in _windows(chunks):
         # Looking for one character is many times faster than looking for a word.
         present = {word for word in words if word[0] in text and word[-1] in text and word in text}
+        if not present:
+            continue
         searches = [
             # A leading newline, unlike ^, lets the engine skip from line to line.
             zip(re.compile(f"\n(?:{rule.pattern})", re.MULTILINE).finditer(text, start), repeat(rule))
