@@ -2,16 +2,38 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from wicked_testing.errors import WickedError
 
+_encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: fields_of(value)).encode
+
 
 def json_bytes(data: object) -> bytes:
+    return _utf8(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def json_rows(data: Mapping[str, object]) -> bytes:
+    """A line for each key, and for each item of a list. For many items it is shorter, and far faster than `indent`."""
+    return _utf8("{\n  " + ",\n  ".join([f'"{key}": {_rows(value)}' for key, value in data.items()]) + "\n}")
+
+
+def fields_of(value: Any) -> dict[str, object]:
+    return {field.name: getattr(value, field.name) for field in value.__attrs_attrs__}
+
+
+def _rows(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "[\n    " + ",\n    ".join(map(_encode, value)) + "\n  ]" if value else "[]"
+    return str(value) if type(value) is int else _encode(value)
+
+
+def _utf8(text: str) -> bytes:
     # A lone surrogate, as from a file name that is not UTF-8, becomes a JSON escape.
-    return (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+    return f"{text}\n".encode(errors="backslashreplace")
 
 
 @contextmanager

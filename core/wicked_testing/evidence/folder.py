@@ -1,10 +1,10 @@
 """Fills a run's folder. Text and captured bytes are masked on their way in; JSON must be masked already."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from wicked_testing.evidence.files import json_bytes, writing
+from wicked_testing.evidence.files import json_rows, writing
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.subject import Subject
 
@@ -28,8 +28,8 @@ class EvidenceFolder:
         self._claimed.add(relative.lower())
         return relative
 
-    def write_json(self, relative: str, data: object) -> None:
-        self._write(relative, [json_bytes(data)])
+    def write_json(self, relative: str, data: Mapping[str, object]) -> None:
+        self._write(relative, [json_rows(data)])
 
     def write_text(self, relative: str, text: str) -> None:
         self._write(relative, [self.secrets.mask(text).encode(errors="replace")])

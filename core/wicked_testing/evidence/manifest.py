@@ -6,11 +6,12 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wicked_testing import __version__
-from wicked_testing.evidence.files import json_bytes, write_atomically
+from wicked_testing.evidence.files import json_rows, write_atomically
 from wicked_testing.model.clock import timestamp
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
         "artifacts": list(_artifacts(folder, run.finished_at)),
         "assertions": list(_assertions(run)),
     }
-    write_atomically(folder / MANIFEST, json_bytes(manifest))
+    write_atomically(folder / MANIFEST, json_rows(manifest))
 
 
 def _tests(run: RunResult) -> dict[str, int]:
@@ -87,12 +88,17 @@ def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:
         if relative != MANIFEST and entry.is_file(follow_symlinks=False):
             yield {
                 "name": entry.name,
-                "kind": next((kind for kind, ends in _KINDS.items() if relative.lower().endswith(ends)), "misc"),
+                "kind": _kind(relative.lower()),
                 "path": relative,
                 "bytes": entry.stat().st_size,
                 "sha256": hash_file(entry.path),
                 "captured_at": captured_at,
             }
+
+
+@lru_cache(maxsize=256)
+def _kind(name: str) -> str:
+    return next((kind for kind, ends in _KINDS.items() if name.endswith(ends)), "misc")
 
 
 def _assertions(run: RunResult) -> Iterator[dict[str, Any]]:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import attrs
 
+from wicked_testing.evidence.files import fields_of
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.result import RunResult
@@ -46,10 +47,10 @@ def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
 
 def write_result(evidence: EvidenceFolder, run: RunResult) -> None:
     """`run` is already masked."""
-    summary = attrs.asdict(run, filter=lambda field, _: field.name not in ("steps", "setup", "cleanup"))
+    summary = {name: value for name, value in fields_of(run).items() if name not in ("steps", "setup", "cleanup")}
     files = [f"{step.label}.json" for step in run.sections]
     for name, step in zip(files, run.sections, strict=True):
-        evidence.write_json(name, attrs.asdict(step))
+        evidence.write_json(name, fields_of(step))
     evidence.write_json(SUMMARY, {"schema_version": _FORMAT, **summary, "step_files": files})
 
 

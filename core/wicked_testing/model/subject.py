@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from attrs import frozen
@@ -66,8 +67,12 @@ class Subject:
 
 
 def _plain(data: Iterator[bytes]) -> Iterator[str]:
+    first, second = next(data, b""), next(data, None)
+    if second is None:  # as most output is
+        yield _ESCAPE.sub("", first.removeprefix(codecs.BOM_UTF8).decode(errors="replace")).replace("\r\n", "\n")
+        return
     held = ""
-    for decoded in codecs.iterdecode(data, "utf-8-sig", "replace"):
+    for decoded in codecs.iterdecode(chain([first, second], data), "utf-8-sig", "replace"):
         text = held + decoded
         unfinished = _UNFINISHED.search(text, max(0, len(text) - 2100))
         end = unfinished.start() if unfinished else len(text)

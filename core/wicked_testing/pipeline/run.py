@@ -1,9 +1,12 @@
 """One scenario from its start to its sealed verdict."""
 
+from __future__ import annotations
+
 import os
 import re
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import asdict, evolve, field, frozen
 
@@ -15,7 +18,6 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
 from wicked_testing.ledger.runs import LiveRun, scratch_folder, start
 from wicked_testing.ledger.sources import Sources
-from wicked_testing.model.plan import Plan
 from wicked_testing.model.result import CriterionResult, RunResult, StepResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.attending import Attendant
@@ -25,6 +27,9 @@ from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.shell import Shell, find_bash
 from wicked_testing.verdict.rules import Finding, open_questions, vouching_questions
+
+if TYPE_CHECKING:
+    from wicked_testing.model.plan import Plan
 
 
 @frozen

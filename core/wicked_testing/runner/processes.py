@@ -66,13 +66,19 @@ def _has_children() -> bool:
 
 def all_ids() -> set[str]:
     """It may hold some that have ended."""
-    with suppress(OSError), open("/proc/sys/kernel/ns_last_pid", "rb", buffering=0) as newest:  # noqa: PTH123
-        return _listed_until(newest.read())
-    return _listed()
+    try:
+        return _listed_until(os.pread(_newest_id(), 32, 0))
+    except OSError:
+        return _listed()
+
+
+@cache
+def _newest_id() -> int:
+    return os.open("/proc/sys/kernel/ns_last_pid", os.O_RDONLY)
 
 
 @lru_cache(maxsize=1)
-def _listed_until(_newest_id: bytes) -> set[str]:
+def _listed_until(_newest: bytes) -> set[str]:
     return _listed()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import BlockResult, CheckResult, Doubt, StepResult, StepStatus
@@ -68,9 +68,10 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepRe
     status, details = min(findings, key=lambda finding: _WORST_FIRST.index(finding[0]), default=("PASS", ""))
     blocks = tuple(report.result for report in reports)
     exits = [block.exit_code for block in blocks if block.exit_code is not None]
-    result = StepResult(step.number, label, step.type, step.line, status, checks=tuple(checks), blocks=blocks)
-    return evolve(
-        result,
+    return StepResult(
+        *(step.number, label, step.type, step.line, status),
+        checks=tuple(checks),
+        blocks=blocks,
         exit_code=next(filter(None, exits), 0) if exits else None,
         duration_ms=sum(block.duration_ms for block in blocks),
         details=details or ("the output was cut at the size limit" if any(block.cut for block in blocks) else ""),

@@ -7,7 +7,7 @@ from wicked_testing.verdict.doubts import failure_formats, runner_formats
 from wicked_testing.verdict.doubts.scanning import scan
 from wicked_testing.verdict.doubts.tally import Tally
 
-_RULES = [*runner_formats.RULES, *failure_formats.RULES]
+_RULES = (*runner_formats.RULES, *failure_formats.RULES)
 
 
 def tests_run(output: Subject) -> int | None:

@@ -1,7 +1,8 @@
 """One pass over output of any size, looking for many kinds of line at once."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from heapq import merge
 from itertools import repeat
 from typing import Generic, NamedTuple, TypeVar
@@ -19,9 +20,9 @@ class Rule(NamedTuple, Generic[T]):
     read: Callable[[T, re.Match[str]], None]
 
 
-def scan(chunks: Iterable[str], rules: Sequence[Rule[T]], state: T) -> None:
+def scan(chunks: Iterable[str], rules: tuple[Rule[T], ...], state: T) -> None:
     """Call each rule's `read` for its matches, in the order of the text."""
-    words = {word for rule in rules for word in rule.words}
+    words = _words_of(rules)
     for text, start, stop in _windows(chunks):
         # Looking for one character is many times faster than looking for a word.
         present = {word for word in words if word[0] in text and word[-1] in text and word in text}
@@ -37,6 +38,11 @@ def scan(chunks: Iterable[str], rules: Sequence[Rule[T]], state: T) -> None:
             if match.start() >= stop:
                 break
             rule.read(state, match)
+
+
+@cache
+def _words_of(rules: tuple[Rule[T], ...]) -> set[str]:
+    return {word for rule in rules for word in rule.words}
 
 
 def before(match: re.Match[str], length: int) -> str:
