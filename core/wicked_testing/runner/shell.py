@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
@@ -61,13 +60,6 @@ def _scratch_folder() -> Path:
     return Path(tempfile.mkdtemp(prefix="wicked-"))
 
 
-def _nameless_file() -> int:
-    if sys.platform == "linux":
-        return os.memfd_create("state")  # bash writes its state a line at a time, which a disk's file makes slow.
-    with tempfile.TemporaryFile() as file:
-        return os.dup(file.fileno())
-
-
 class Shell:
     def __init__(self, root: Path, env: Mapping[str, str], interrupts: Interrupts) -> None:
         self._bash = find_bash()
@@ -86,8 +78,8 @@ class Shell:
         self._answer = b""
         self._answers = self._pipe(self._hear)
         self._traces = self._pipe(lambda data: self._trace.feed(data))
-        self._saved = _out_of_the_way(_nameless_file())
-        fcntl.fcntl(self._saved, fcntl.F_SETFL, os.O_APPEND)
+        self._saved = _out_of_the_way(os.open(self.folder / "state", os.O_RDWR | os.O_CREAT | os.O_APPEND))
+        (self.folder / "state").unlink()
 
     def __enter__(self) -> Self:
         return self
