@@ -53,8 +53,7 @@ def read_marker(skills: Path) -> str | None:
 def read_receipt(skills: Path) -> Receipt | None:
     from wicked_testing.model.convert import structure
 
-    if not (path := skills / RECEIPT).is_file():
-        return None
+    path = skills / RECEIPT
     try:
         data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         if data.get("format") != _FORMAT:
@@ -64,6 +63,9 @@ def read_receipt(skills: Path) -> Receipt | None:
         for relative in (*receipt.files, *(name for entry in receipt.hosts.values() for name in entry.files)):
             if not stays_inside(relative):
                 raise ValueError(f"{relative} is outside the folder")
+    # Not `is_file`, which from Python 3.14 says no for a folder that may not be read.
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return None
     except ValueError as error:
         hint = "Upgrade wicked-testing, or delete the file and install again: the old skills then go to a backup."
         raise WickedError("ERR_RECEIPT_INVALID", f"{path} cannot be read: {error}.", hint) from None
