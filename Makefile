@@ -42,8 +42,7 @@ $(BENCH):
 	$(BENCH)/bin/pip install -q --disable-pip-version-check '.[bench]'
 
 bench: $(BENCH)
-	$(BENCH)/bin/python tests/benchmarks/runners.py
-	$(BENCH)/bin/python tests/benchmarks/ledger.py
+	status=0; for name in runners phases ledger; do $(BENCH)/bin/python tests/benchmarks/$$name.py || status=1; done; exit $$status
 
 $(ACTIONLINT)/bin/actionlint:
 	micromamba create -q -y -p $(ACTIONLINT) --override-channels -c conda-forge actionlint

@@ -40,13 +40,16 @@ START_UP = {
 }
 
 
+def environment(root):
+    # Without SHELL, each bash looks the user up.
+    return {"PATH": f"{PROGRAMS}:{os.defpath}", "HOME": str(root.parent), "LANG": "C.UTF-8", "SHELL": "/bin/sh"}
+
+
 def timed(root, command):
     """Seconds, and the peak megabytes of its largest process. Every runner exits 0 only when every check held."""
-    env = {"PATH": f"{PROGRAMS}{os.pathsep}{os.defpath}", "HOME": str(root.parent), "LANG": "C.UTF-8"}
-    env["SHELL"] = "/bin/sh"  # Without it, each bash looks the user up.
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
-        process = subprocess.Popen(command, cwd=root, env=env, stdout=output, stderr=output)
+        process = subprocess.Popen(command, cwd=root, env=environment(root), stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         taken, process.returncode = time.perf_counter() - began, status
         if status:

@@ -21,8 +21,8 @@ class Operators:
             from difflib import get_close_matches
 
             close = get_close_matches(operator.upper(), [*known, "HUMAN_REVIEW"], n=1)
-            advice = f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}, HUMAN_REVIEW"
-            return f"{operator} is not an operator; {advice}"
+            advice = f" (did you mean {close[0]}?)" if close else f"; use one of {', '.join(known)}, HUMAN_REVIEW"
+            return f"{operator} is not an operator{advice}"
         try:
             return self._registry.call(
                 "checks", operator.lower(), "wicked_operand_problem", str, operands=operands, validate=self.problem
