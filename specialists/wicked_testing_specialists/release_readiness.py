@@ -72,15 +72,17 @@ def _analyse(inputs: Inputs) -> Analysis:
 
 def _objections(assessment: api.Standing) -> Iterator[Finding]:
     name, verdict = assessment.name, assessment.verdict
-    retire = f"Run it again, or retire it: wicked-testing gate --forget {shlex.quote(name)}"
+    retire = f"If it no longer applies: wicked-testing gate --forget {shlex.quote(name)}"
     if not assessment.intact:
         yield Finding("error", f"{name}: its evidence does not verify; see wicked-testing verify", rule="tampered")
     elif verdict in ("FAIL", "INCONCLUSIVE"):
         # An edit is no evidence of a fix, so it blocks until it is run again.
         when = "on this source" if assessment.fresh else "in its last run, on other source"
-        yield Finding("error", f"{name}: it is {verdict} {when}. {retire}", rule="failed", rank=1)
+        said = f"it is {verdict} {when}. Mend the cause and run it again. {retire}"
+        yield Finding("error", f"{name}: {said}", rule="failed", rank=1)
     elif not assessment.fresh:
-        yield Finding("warning", f"{name}: its {verdict} is on other source, or was pruned. {retire}", rule="stale")
+        said = f"its {verdict} is on other source, or was pruned. Run it again. {retire}"
+        yield Finding("warning", f"{name}: {said}", rule="stale")
     else:
         if verdict != "PASS":
             yield Finding("warning", f"{name}: it left a part out, and is {verdict}", rule="partial")

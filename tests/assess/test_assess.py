@@ -220,3 +220,9 @@ def test_the_api_holds_a_report_to_the_projects_own_gates(project):
     assert api.assess("integration", ["junit.xml"], root=project.root).verdict == "PASS"
     project.write(".wicked-testing/config.json", '{"project": "p", "gates": {"integration": ["tests>=2"]}}')
     assert api.assess("integration", ["junit.xml"], root=project.root).verdict == "FAIL"
+
+
+def test_the_text_names_the_run_for_show(project):
+    project.write("r.xml", GREEN)
+    run_id = project.cli("assess", "--init", "integration", "r.xml").stdout.split("**Run ID**: ")[1].strip()
+    assert project.json("show", run_id)["verdict"] == "PASS"

@@ -12,7 +12,10 @@ from wicked_testing.pipeline.scope import Item
 from wicked_testing.verdict.rules import open_questions
 
 _MOST_NOTES = 10
-_UNCOUNTED = "The gate does not count unnamed captures or assessments. `gate --forget NAME` retires one:"
+_UNCOUNTED = (
+    "These unnamed captures or assessments do not close the gate, but health and reports show them. "
+    "`gate --forget NAME` retires one:"
+)
 
 
 def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool) -> str | None:

@@ -57,6 +57,6 @@ def _text(result: RunResult, details: dict[str, Any], decision: str | None) -> s
         table(findings, ("severity", "where", "message", "rule"), _WHOLE),
         f"{more} more are in assessment.json, and in the output of --json." if more else "",
         *(f"**Note**: {note}" for note in result.notes),
-        f"**Evidence**: {result.evidence_path}",
+        f"**Evidence**: {result.evidence_path}\n**Run ID**: {result.run_id}",
     ]
     return "\n\n".join(filter(None, parts))
