@@ -111,6 +111,12 @@ def test_a_report_that_this_run_did_not_write_is_a_doubt(project, code):
     assert (run["verdict"], [d["kind"] for d in run["steps"][0]["doubts"]]) == ("INCONCLUSIVE", ["stale-report"])
 
 
+def test_a_report_that_the_run_before_wrote_last_is_a_doubt(project):
+    project.write("r.xml", GREEN)
+    project.write("scenarios/case.md", steps(("true", CHECK), cleanup=WRITE))
+    assert {run["verdict"] for run in project.json("run", "--init", "--repeat", "30")["runs"]} == {"INCONCLUSIVE"}
+
+
 def test_a_fresh_report_passes_and_the_author_can_allow_an_old_one(project):
     project.write("r.xml", GREEN)
     assert project.run(steps(WRITE, ("true", f"{CHECK} tests >= 2 passed>1")))["verdict"] == "PASS"

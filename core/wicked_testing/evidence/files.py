@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,19 +46,31 @@ def writing(path: Path | str) -> Iterator[None]:
         raise WickedError("ERR_JSON_WRITE_FAILED", f"Cannot write {path}: {error.strerror}.", hint) from error
 
 
-def write_synced(path: Path, data: bytes) -> None:
+def start_writing(path: Path, data: bytes) -> None:
+    """Several files that are started first and synced after wait for the disk side by side."""
     with path.open("wb") as file:
         file.write(data)
         file.flush()
-        os.fsync(file.fileno())
+        if sys.platform == "linux":
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)  # It sends them to the disk now.
 
 
-def write_atomically(path: Path, data: bytes, staging: Path | None = None) -> None:
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write_atomically(path: Path, data: bytes, staging: Path | None = None, *, synced: bool = True) -> None:
     """Readers see the old file or the whole new one."""
     temporary = (staging or path.parent) / f".{path.name}.{os.getpid()}.tmp"
     with writing(path):
         try:
-            write_synced(temporary, data)
+            start_writing(temporary, data)
+            if synced:
+                sync(temporary)
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)

@@ -71,7 +71,8 @@ def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
         "artifacts": list(_artifacts(folder, run.finished_at)),
         "assertions": list(_assertions(run)),
     }
-    write_atomically(folder / MANIFEST, json_rows(manifest))
+    # It is synced with the run's last records, before either takes its place.
+    write_atomically(folder / MANIFEST, json_rows(manifest), synced=False)
 
 
 def _tests(run: RunResult) -> dict[str, int]:

@@ -16,6 +16,7 @@ from wicked_testing.model.index import Index, IndexEntry
 
 # An edit in place does not move the folder's time. Up to this size it is cheap to look at every file.
 ALWAYS_COMPARED = 1000
+ABSENT = "absent"
 _SECOND = 10**9
 
 
@@ -23,7 +24,7 @@ def stamp_of(folder: Path) -> str:
     try:
         status = folder.stat()
     except FileNotFoundError:
-        return "absent"
+        return ABSENT
     return f"{status.st_ino}:{status.st_mtime_ns}"
 
 

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import json_bytes, write_synced, writing
+from wicked_testing.evidence.files import json_bytes, start_writing, sync, writing
 from wicked_testing.ledger import records
-from wicked_testing.ledger.catch_up import record_files, settle, signature_of, stamp_of
+from wicked_testing.ledger.catch_up import ABSENT, record_files, settle, signature_of, stamp_of
 from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root, store_of
 from wicked_testing.ledger.indexer import Indexer, IndexUnavailableError
 from wicked_testing.ledger.lock import locked
@@ -28,6 +28,14 @@ if TYPE_CHECKING:
     from wicked_testing.ledger.team import Team
 
 _INDEXED = ("run_id", "scenario_id", "project_id", "name", "status")
+
+
+class _Staged(NamedTuple):
+    table: str
+    record: Record
+    previous: Record | None
+    file: Path
+    place: Path
 
 
 def warn_on_stderr(message: str) -> None:
@@ -48,6 +56,7 @@ class Ledger:
         self._warned: set[str] = set()
         self._threads = RLock()
         self._holding = False
+        self._waiting: builtins.list[_Staged] | None = None
         self.indexer = Indexer(self.folder, store_of(self.config), self.registry, self.warn)
         self.team: Team | None = None
         if self.indexer.store != "sqlite":
@@ -83,6 +92,20 @@ class Ledger:
                     yield
                 finally:
                     self._holding = False
+
+    @contextmanager
+    def together(self, first: Path) -> Iterator[None]:
+        """Records written inside are synced at the end, after the file `first`. Only then do they appear, in order."""
+        with self.exclusive():
+            waiting: builtins.list[_Staged] = []
+            self._waiting = waiting
+            try:
+                yield
+            finally:
+                self._waiting = None
+            with writing(first):
+                sync(first)
+            self._commit(waiting)
 
     def create(self, table: str, /, **fields: Any) -> Record:
         now = timestamp()
@@ -173,13 +196,31 @@ class Ledger:
             raise records.invalid(f"The record is not JSON: {error}.", "Use text, numbers, lists and dicts.") from None
         path = self._path(table, record["id"])
         with writing(path):
-            staged = self.local("staging") / "record"
-            write_synced(staged, data)
+            staged = _Staged(
+                table, record, previous, self.local("staging") / f"record-{len(self._waiting or ())}", path
+            )
+            start_writing(staged.file, data)
+        if self._waiting is None:
+            self._commit([staged])
+        else:
+            self._waiting.append(staged)
+        return record
+
+    def _commit(self, staged: builtins.list[_Staged]) -> None:
+        for each in staged:
+            with writing(each.place):
+                sync(each.file)
+        for each in staged:
+            self._place(each)
+
+    def _place(self, staged: _Staged) -> None:
+        table, record, previous, file, path = staged
+        with writing(path):
             folder = path.parent
-            if not folder.is_dir():
+            if (before := stamp_of(folder)) == ABSENT:
                 folder.mkdir()
-            before = stamp_of(folder)
-            staged.replace(path)
+                before = stamp_of(folder)
+            file.replace(path)
             after, signature = settle(folder), signature_of(path.stat())
         entry = IndexEntry(record["id"], signature, record)
         with self._index_is_optional():
@@ -187,7 +228,6 @@ class Ledger:
         if self.team:
             self.team.put(table, entry, before, after)
         self._publisher.written(table, record, previous)
-        return record
 
     @cached_property
     def _publisher(self) -> "Publisher":

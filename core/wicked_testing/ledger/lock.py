@@ -11,7 +11,8 @@ from wicked_testing.evidence.files import writing
 def locked(folder: Path) -> Iterator[None]:
     """One writer at a time, across processes. The system frees the lock of a process that is killed."""
     with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
+        if not folder.is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)

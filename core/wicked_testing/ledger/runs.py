@@ -11,13 +11,14 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.manifest import MANIFEST
 from wicked_testing.evidence.verify import read_manifest
 from wicked_testing.ledger.config import FOLDER
 from wicked_testing.ledger.ledger import Ledger
@@ -28,7 +29,7 @@ from wicked_testing.model.index import Record
 
 def evidence_folder(ledger: Ledger, run_id: str) -> Path:
     """Always inside the store, whatever path a record names."""
-    return ledger.folder / "evidence" / run_id
+    return ledger.folder.joinpath("evidence", run_id)
 
 
 def scratch_folder(run_id: str) -> Path:
@@ -47,6 +48,7 @@ class LiveRun:
         self.id: str = record["id"]
         self.folder = evidence_folder(ledger, self.id)
         self.sealed = False
+        self.meanwhile: Callable[[], None] | None = None  # work to do while its verdict is on the way to the disk
         self._parking = _parking_in(marker)
 
     @property
@@ -65,17 +67,17 @@ class LiveRun:
     def __exit__(self, *_: object) -> None:
         with self._marker:
             if self.sealed or not self._parking:
-                _conclude(self._ledger, Path(self._marker.name), self._parking)
+                _conclude(self._ledger, Path(self._marker.name), self._parking, self.meanwhile)
 
 
 def start(ledger: Ledger, scenario: Record, **fields: Any) -> LiveRun:
     run_id = str(uuid.uuid4())
     with ledger.exclusive():
         ledger.require_writable()
-        with writing(evidence_folder(ledger, run_id)):
+        with writing(folder := evidence_folder(ledger, run_id)):
             marker = (ledger.local("running") / run_id).open("w+")
             fcntl.flock(marker, fcntl.LOCK_EX)
-            evidence_folder(ledger, run_id).mkdir(parents=True)
+            folder.mkdir(parents=True)
         record = ledger.create(
             "runs",
             id=run_id,
@@ -121,18 +123,22 @@ def conclude_dead_runs(ledger: Ledger) -> None:
                 ledger.warn(f"The run {marker.name} has died, and that could not be recorded: {error}")
 
 
-def _conclude(ledger: Ledger, marker: Path, parking: Record) -> None:
+def _conclude(ledger: Ledger, marker: Path, parking: Record, meanwhile: Callable[[], None] | None = None) -> None:
     if Path(parking.get("scratch", "")).name.startswith("wicked-"):
         shutil.rmtree(parking["scratch"], ignore_errors=True)
     with ledger.exclusive():
         if is_id(marker.name) and (run := ledger.get("runs", marker.name)):
+            folder = evidence_folder(ledger, run["id"])
             try:
-                manifest, digest = read_manifest(evidence_folder(ledger, run["id"]))
+                manifest, digest = read_manifest(folder)
             except ValueError:
                 shutil.rmtree(scratch_folder(run["id"]), ignore_errors=True)
                 ledger.update("runs", run["id"], status="errored", finished_at=timestamp())
             else:
-                _record_verdict(ledger, run, manifest, digest)
+                with ledger.together(folder / MANIFEST):
+                    _record_verdict(ledger, run, manifest, digest)
+                    if meanwhile:
+                        meanwhile()
         marker.unlink(missing_ok=True)
 
 

@@ -9,7 +9,7 @@ from attrs import evolve
 from wicked_testing.model.checks import CheckContext, Outcome
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import CheckResult, Doubt
-from wicked_testing.model.scenario import Block, Check
+from wicked_testing.model.scenario import Block, Check, Scenario
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import CHUNK, Recording, Spool
@@ -32,10 +32,12 @@ def snapshot(name: str, path: Path, spool: Spool) -> Subject:
 
 
 class Checker:
-    def __init__(self, operators: Operators, root: Path, scenario_folder: Path, shell: Shell, files: Spool) -> None:
-        self._operators, self._root, self._scenario_folder = operators, root, scenario_folder
+    def __init__(self, operators: Operators, root: Path, scenario: Scenario, shell: Shell, files: Spool) -> None:
+        self._operators, self._root, self._scenario_folder = operators, root, (root / scenario.path).parent
         self._shell, self._files = shell, files
-        self._started_ns = shell.folder.stat().st_mtime_ns
+        # A report that the run before wrote a moment ago must not look like this run's.
+        subjects = (check.subject for step in scenario.sections for check in step.all_checks)
+        self._started_ns = shell.file_time(distinct=any(subject.startswith("file:") for subject in subjects))
 
     def check(self, block: Block, seen: Observation, streams: Mapping[str, str], keep: Keep) -> tuple[CheckResult, ...]:
         """`streams` has the evidence paths of stdout and stderr, where there was any."""

@@ -96,8 +96,7 @@ class Execution:
     def run(self, interrupts: Interrupts, warm: Shell | None = None) -> Executed:
         with warm or shell_for(self._scenario, self._root, interrupts) as shell, closing(Spool()) as files:
             self._shell, shell.on_variable = shell, self._evidence.secrets.note
-            folder = (self._root / self._scenario.path).parent
-            self._checker = Checker(self._operators, self._root, folder, shell, files)
+            self._checker = Checker(self._operators, self._root, self._scenario, shell, files)
             executed = self._sections(lambda: interrupts.count > 0)
             shell.stop()
             if shell.background_output.size:

@@ -5,11 +5,16 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attrs import asdict, evolve, field, frozen
 
+from wicked_testing.errors import WickedError
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.manifest import hashes_of
 from wicked_testing.evidence.secrets import Secrets
@@ -45,9 +50,34 @@ class Job:
 
 
 def run_scenario(ledger: Ledger, job: Job) -> RunResult:
-    with shell_for(job.scenario, ledger.root, job.interrupts) as shell:
+    return _run_in(shell_for(job.scenario, ledger.root, job.interrupts), ledger, job)
+
+
+def run_in_turn(ledger: Ledger, jobs: Sequence[Job]) -> Iterator[RunResult]:
+    """Until an interrupt. A job's bash starts while the verdict before it goes to disk; its steps wait for that."""
+    ahead: list[Shell] = []
+
+    def start_shell(job: Job) -> None:
+        with suppress(OSError, ValueError, WickedError):  # It fails again in its own turn, and is reported then.
+            ahead.append(shell_for(job.scenario, ledger.root, job.interrupts))
+            ahead[0].warm_up()
+
+    try:
+        for job, following in zip_longest(jobs, jobs[1:]):
+            if job.interrupts.count:
+                return
+            shell = ahead.pop() if ahead else shell_for(job.scenario, ledger.root, job.interrupts)
+            yield _run_in(shell, ledger, job, partial(start_shell, following) if following else None)
+    finally:
+        for shell in ahead:
+            shell.close()
+
+
+def _run_in(shell: Shell, ledger: Ledger, job: Job, meanwhile: Callable[[], None] | None = None) -> RunResult:
+    with shell:
         shell.warm_up()  # while the run's record is synced
         with begin(ledger, job) as live:
+            live.meanwhile = meanwhile
             return finish(live, execute(ledger, job, live, shell))
 
 

@@ -5,9 +5,7 @@ import select
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from pathlib import Path
-from typing import IO
 
 from wicked_testing.model.subject import Subject
 
@@ -18,28 +16,24 @@ _TRAILING_SECONDS = 0.05
 
 
 class Spool:
-    """A file that holds many recordings, one after another."""
+    """Many recordings, one after another: in memory while they are small, then in a file."""
 
     def __init__(self) -> None:
         self.size = 0
-
-    @cached_property
-    def _file(self) -> IO[bytes]:
-        return tempfile.TemporaryFile(buffering=0)
+        self._file = tempfile.SpooledTemporaryFile(CHUNK)  # noqa: SIM115
 
     def append(self, data: bytes) -> None:
-        while data:
-            written = self._file.write(data)
-            self.size += written
-            data = data[written:]
+        self._file.seek(self.size)
+        self.size += self._file.write(data)
+        self._file.flush()
 
     def read(self, start: int, size: int) -> Iterator[bytes]:
         for offset in range(0, size, CHUNK):
-            yield os.pread(self._file.fileno(), min(CHUNK, size - offset), start + offset)
+            self._file.seek(start + offset)
+            yield self._file.read(min(CHUNK, size - offset))
 
     def close(self) -> None:
-        if self.size:
-            self._file.close()
+        self._file.close()
 
 
 class Recording:

@@ -9,7 +9,7 @@ import sys
 import time
 import uuid
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 MARKER = "WICKED_TESTING_SHELL"
 _GRACE_SECONDS = 1.0
+_MOST_UNLISTED = 32
 _PR_SET_CHILD_SUBREAPER = 36
 
 # Waits for this process to go. If that was in mid-run, as after kill -9, it ends the shells' process groups,
@@ -67,9 +68,14 @@ def _has_children() -> bool:
 def all_ids() -> set[str]:
     """It may hold some that have ended."""
     try:
-        return _listed_until(os.pread(_newest_id(), 32, 0))
+        newest = int(os.pread(_newest_id(), 32, 0))
     except OSError:
         return _listed()
+    # Ids are given out in order, so the few since the last listing need no new one.
+    if not 0 <= newest - _listing()[0] <= _MOST_UNLISTED:
+        _listing.cache_clear()
+    last, listed = _listing()
+    return listed.union(map(str, range(last + 1, newest + 1)))
 
 
 @cache
@@ -77,9 +83,9 @@ def _newest_id() -> int:
     return os.open("/proc/sys/kernel/ns_last_pid", os.O_RDONLY)
 
 
-@lru_cache(maxsize=1)
-def _listed_until(_newest: bytes) -> set[str]:
-    return _listed()
+@cache
+def _listing() -> tuple[int, set[str]]:
+    return int(os.pread(_newest_id(), 32, 0)), _listed()
 
 
 def _listed() -> set[str]:

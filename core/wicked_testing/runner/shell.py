@@ -30,6 +30,7 @@ Ending = Literal["finished", "timed-out", "interrupted"]
 _SAVED_NAME = re.compile(r"[A-Za-z_]\w*|BASH_FUNC_.*", re.ASCII)
 # Up to here, empty lines before a block make bash's own messages name the scenario's line.
 _MOST_PADDING = 2000
+_LONGEST_TICK = 0.02
 _MEMORY = "/dev/shm"
 
 
@@ -85,6 +86,9 @@ class Shell:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._closed:
             return
         self._closed = True
@@ -96,7 +100,8 @@ class Shell:
 
     def warm_up(self) -> None:
         """Let bash start while the caller does something else."""
-        self._start()
+        if not self._process:
+            self._start()
 
     def stop(self) -> None:
         """End the shell and all that it started. What was recorded can still be read."""
@@ -119,6 +124,15 @@ class Shell:
     @property
     def background_output(self) -> Subject:
         return self._capture.background.subject()
+
+    def file_time(self, distinct: bool) -> int:
+        """Now, by the clock that dates files. It moves in ticks, and a `distinct` time waits for the next."""
+        self.folder.touch()
+        now, deadline = self.folder.stat().st_mtime_ns, time.monotonic() + _LONGEST_TICK
+        while distinct and self.folder.stat().st_mtime_ns == now and time.monotonic() < deadline:
+            time.sleep(0.001)
+            self.folder.touch()
+        return self.folder.stat().st_mtime_ns
 
     def idle(self, seconds: float) -> None:
         """Wait, without letting a server block on its output."""

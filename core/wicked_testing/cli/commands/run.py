@@ -14,7 +14,7 @@ from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.result import RunResult
-from wicked_testing.pipeline.run import Job, run_scenario
+from wicked_testing.pipeline.run import Job, run_in_turn
 from wicked_testing.runner.interrupts import Interrupts
 
 
@@ -39,9 +39,8 @@ def run(options: Options) -> Reply:
             if min(options.jobs, len(jobs)) > 1:
                 error = _in_parallel(ledger, jobs, repeat, options.jobs, presenter)
             else:
-                for job in jobs * repeat:
-                    if not interrupts.count:
-                        presenter.add(run_scenario(ledger, evolve(job, progress=presenter.progress)))
+                for result in run_in_turn(ledger, [evolve(job, progress=presenter.progress) for job in jobs] * repeat):
+                    presenter.add(result)
         sources.after_runs()
     reply = presenter.reply(error or malformed_error(selection), interrupts.count > 0)
     return with_rates(reply, presenter.runs) if options.repeat else reply
@@ -54,7 +53,7 @@ def _in_parallel(
 
     def work(number: int) -> list[RunResult]:
         # One after another: beside itself, a scenario would take its own ports and files.
-        return [run_scenario(ledger, jobs[number]) for _ in range(repeat) if not jobs[number].interrupts.count]
+        return list(run_in_turn(ledger, [jobs[number]] * repeat))
 
     jobs[0].sources.before_run()
     ledger.close()
