@@ -16,9 +16,10 @@ from wicked_testing.cli.commands import run as command
 from wicked_testing.cli.main import main
 from wicked_testing.pipeline import run
 
+BASH = "Start each bash"
 PHASES = {
     "Read the scenarios": [(command, "choose")],
-    "Start each bash": [(run, "shell_for"), (run.Shell, "warm_up")],
+    BASH: [(run, "shell_for"), (run.Shell, "warm_up")],
     "Record each run's start": [(run, "begin")],
     "Run, check and judge the steps, and keep their output": [(run, "execute")],
     "Write and seal the results": [(run, "finish")],
@@ -32,11 +33,12 @@ def time_calls(phase, owner, name):
     original = getattr(owner, name)
 
     def timed(*arguments, **keywords):
-        began = time.perf_counter()
+        began, earlier = time.perf_counter(), taken[BASH]
         try:
             return original(*arguments, **keywords)
         finally:
-            taken[phase] += time.perf_counter() - began
+            # The next bash is started while a run's end is recorded.
+            taken[phase] += time.perf_counter() - began - (taken[BASH] - earlier)
 
     setattr(owner, name, timed)
 

@@ -1,5 +1,8 @@
 """The records, through the Python API and through the commands."""
 
+import json
+import random
+
 import pytest
 
 from ledgers import TABLES, edit, on_disk, seed
@@ -125,3 +128,14 @@ def test_a_pruned_run_stays_in_the_history(project):
     (verdict,) = (record for record in on_disk(project, "verdicts").values() if record["run_id"] == failed)
     edit(project, "verdicts", verdict, verdict="PASS")
     project.json("verify", failed, exit_code=1)
+
+
+def test_a_records_file_is_plain_indented_json_whatever_it_holds(project, seeded):
+    values = [None, True, 0, -1.5, "", 'a "b",\n  é: {c}', [], [1, "x"], {}, {"inner": None}]
+    chance = random.Random(7)
+    with open_ledger(project.root) as ledger:
+        for number in range(40):
+            extra = {f"field-{key}": chance.choice(values) for key in range(chance.randrange(4))}
+            record = ledger.create("projects", name=f"project-{number}", **extra)
+            stored = (project.store / "projects" / f"{record['id']}.json").read_text(encoding="utf-8")
+            assert stored == json.dumps(record, indent=2, ensure_ascii=False) + "\n"

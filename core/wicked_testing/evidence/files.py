@@ -3,17 +3,22 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from wicked_testing.errors import WickedError
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: fields_of(value)).encode
+_encode_flat = json.JSONEncoder(ensure_ascii=False, separators=(",\n  ", ": ")).encode
+_SCALARS = {str, int, float, bool, type(None)}
 
 
 def json_bytes(data: object) -> bytes:
+    if isinstance(data, dict) and data and _SCALARS.issuperset(map(type, data.values())):
+        return _utf8(f"{{\n  {_encode_flat(data)[1:-1]}\n}}")  # The same text, but `indent` turns the C encoder off.
     return _utf8(json.dumps(data, indent=2, ensure_ascii=False))
 
 
@@ -27,7 +32,9 @@ def fields_of(value: Any) -> dict[str, object]:
 
 
 def _rows(value: object) -> str:
-    if isinstance(value, list | tuple):
+    if value is None:
+        return "null"
+    if isinstance(value, (list, tuple)):
         return "[\n    " + ",\n    ".join(map(_encode, value)) + "\n  ]" if value else "[]"
     return str(value) if type(value) is int else _encode(value)
 
@@ -37,13 +44,20 @@ def _utf8(text: str) -> bytes:
     return f"{text}\n".encode(errors="backslashreplace")
 
 
-@contextmanager
-def writing(path: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        hint = "Check that the folder is writable and the disk is not full."
-        raise WickedError("ERR_JSON_WRITE_FAILED", f"Cannot write {path}: {error.strerror}.", hint) from error
+@lru_cache(maxsize=64)
+def below(folder: Path, *names: str) -> Path:
+    """A run names the same few paths again and again, and joining them is slow."""
+    return folder.joinpath(*names)
+
+
+class writing(AbstractContextManager[object]):
+    def __init__(self, path: Path | str) -> None:
+        self._path = path
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if isinstance(error, OSError):
+            hint = "Check that the folder is writable and the disk is not full."
+            raise WickedError("ERR_JSON_WRITE_FAILED", f"Cannot write {self._path}: {error.strerror}.", hint) from error
 
 
 def start_writing(path: Path, data: bytes) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from wicked_testing.evidence.files import json_rows, writing
+from wicked_testing.evidence.files import below, json_rows, writing
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.subject import Subject
 
@@ -47,7 +47,8 @@ class EvidenceFolder:
         path = f"{self.path}/{relative}"
         with writing(path):
             if (folder := relative.rpartition("/")[0]) not in self._made:
-                (self.path / folder).mkdir(parents=True, exist_ok=True)
+                if not (inner := below(self.path, folder)).is_dir():
+                    inner.mkdir(parents=True)
                 self._made.add(folder)
             with open(path, "wb", buffering=1 << 13) as file:  # noqa: PTH123
                 file.writelines(chunks)

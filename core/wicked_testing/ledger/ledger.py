@@ -12,7 +12,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import json_bytes, start_writing, sync, writing
+from wicked_testing.evidence.files import below, json_bytes, start_writing, sync, writing
 from wicked_testing.ledger import records
 from wicked_testing.ledger.catch_up import ABSENT, record_files, settle, signature_of, stamp_of
 from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root, store_of
@@ -155,7 +155,7 @@ class Ledger:
 
     def local(self, name: str) -> Path:
         """A folder for what belongs to this machine alone and is ignored by git."""
-        path = self.folder.joinpath("local", name)
+        path = below(self.folder, "local", name)
         if not path.is_dir():
             with writing(path):
                 path.mkdir(parents=True, exist_ok=True)
@@ -197,7 +197,7 @@ class Ledger:
         path = self._path(table, record["id"])
         with writing(path):
             staged = _Staged(
-                table, record, previous, self.local("staging") / f"record-{len(self._waiting or ())}", path
+                table, record, previous, below(self.local("staging"), f"record-{len(self._waiting or ())}"), path
             )
             start_writing(staged.file, data)
         if self._waiting is None:
@@ -216,7 +216,7 @@ class Ledger:
     def _place(self, staged: _Staged) -> None:
         table, record, previous, file, path = staged
         with writing(path):
-            folder = path.parent
+            folder = below(self.folder, table)
             if (before := stamp_of(folder)) == ABSENT:
                 folder.mkdir()
                 before = stamp_of(folder)
@@ -247,7 +247,7 @@ class Ledger:
 
     def _path(self, table: str, record_id: str) -> Path:
         records.check_place(table, record_id)
-        return self.folder.joinpath(table, f"{record_id}.json")
+        return below(self.folder, table, f"{record_id}.json")
 
     @contextmanager
     def _index_is_optional(self) -> Iterator[None]:

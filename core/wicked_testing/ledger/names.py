@@ -18,10 +18,7 @@ def ensure_scenario(
 ) -> Record:
     """Two files with one name get a record each, so that neither's PASS hides the other's FAIL."""
     with ledger.exclusive():
-        # After two branches are merged, one project has two records.
-        projects = ledger.list("projects", name=ledger.config["project"]) or [ensure_project(ledger)]
-        project, twins = projects[0], {twin["id"] for twin in projects}
-        named = [record for record in ledger.list("scenarios", name=name) if record["project_id"] in twins]
+        named = _named(ledger, name)
         fields: Record = {"source_path": path, "format_version": version, "body": description}
         if capture:
             fields["capture"] = list(capture)
@@ -29,9 +26,15 @@ def ensure_scenario(
             (record for record in named if _has_moved(ledger, record, path)), None
         )
         if not known:
-            return ledger.create("scenarios", project_id=project["id"], name=name, **fields)
+            return ledger.create("scenarios", project_id=ensure_project(ledger)["id"], name=name, **fields)
         changes = {key: value for key, value in fields.items() if value and known.get(key) != value}
         return ledger.update("scenarios", known["id"], **changes) if changes else known
+
+
+def _named(ledger: Ledger, name: str) -> list[Record]:
+    """By the project's name too: after two branches are merged, one project has two records."""
+    owned = ((record, ledger.get("projects", record["project_id"])) for record in ledger.list("scenarios", name=name))
+    return [record for record, owner in owned if owner and owner["name"] == ledger.config["project"]]
 
 
 def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
@@ -41,9 +44,7 @@ def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
 
 def forget_scenario(ledger: Ledger, name: str) -> None:
     """A soft delete. If a file still holds the scenario, it is then one that has never been run."""
-    owners = {project["id"] for project in ledger.list("projects", name=ledger.config["project"])}
-    named = [record for record in ledger.list("scenarios", name=name) if record["project_id"] in owners]
-    if not named:
+    if not (named := _named(ledger, name)):
         raise WickedError("ERR_SCENARIO_NOT_FOUND", f"The ledger has no {name!r}.", "`gate` shows the names.")
     for record in named:
         ledger.delete("scenarios", record["id"])

@@ -59,14 +59,14 @@ def check_record(table: str, record: Record) -> None:
 
 def read_record(path: Path) -> Record:
     """Raises ValueError, saying what is wrong with the file, or FileNotFoundError."""
-    data = path.read_bytes()
+    data, record_id = path.read_bytes(), path.stem
     try:
         record = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise ValueError("has merge-conflict markers" if b"<<<<<<<" in data else f"is not JSON ({error})") from None
-    if not isinstance(record, dict) or record.get("id") != path.stem or not is_id(path.stem):
+    if not isinstance(record, dict) or record.get("id") != record_id or not is_id(record_id):
         raise ValueError("does not hold a record with the file's id")
-    if problem := _missing(path.parent.name, record):
+    if problem := _missing(path.parts[-2], record):
         raise ValueError(problem)
     # A slip in a lesser field must not take a FAIL out of the history, nor reach code that expects text.
     record |= {key: json.dumps(record[key]) for key in _mistyped(record)}

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.files import below, writing
 from wicked_testing.evidence.manifest import MANIFEST
 from wicked_testing.evidence.verify import read_manifest
 from wicked_testing.ledger.config import FOLDER
@@ -29,7 +29,7 @@ from wicked_testing.model.index import Record
 
 def evidence_folder(ledger: Ledger, run_id: str) -> Path:
     """Always inside the store, whatever path a record names."""
-    return ledger.folder.joinpath("evidence", run_id)
+    return below(ledger.folder, "evidence", run_id)
 
 
 def scratch_folder(run_id: str) -> Path:

@@ -1,6 +1,7 @@
 """What was seen while a block ran. The runner records it and the doubts read it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from attrs import field, frozen
 
@@ -43,7 +44,7 @@ class Observation:
     watched: bool = True  # False when the block switched the watcher off
     later_code: str = ""
 
-    @property
+    @cached_property
     def output(self) -> Subject:
         out, err = self.stdout, self.stderr
         return Subject("output", out.parts + err.parts, out.size + err.size, cut=out.cut or err.cut)

@@ -5,12 +5,14 @@ import select
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from wicked_testing.model.subject import Subject
+from wicked_testing.model.subject import ByteSource, Subject
 
 OUTPUT_LIMIT = 256 << 20
 CHUNK = 1 << 18
+_SHORT = 1 << 10
 # How long a block's output may trail behind it, as that of `> >(tee log)` does.
 _TRAILING_SECONDS = 0.05
 
@@ -50,8 +52,10 @@ class Recording:
         self.cut = self.cut or len(kept) < len(data)
 
     def subject(self) -> Subject:
-        size = self._size
-        return Subject(self._name, (lambda: self._spool.read(self._start, size),), size, cut=self.cut)
+        source: ByteSource = partial(self._spool.read, self._start, self._size)
+        if self._size <= _SHORT:  # Each check and each doubt reads it anew.
+            source = tuple(source()).__iter__
+        return Subject(self._name, (source,), self._size, cut=self.cut)
 
 
 class Capture:

@@ -181,9 +181,9 @@ def _paragraph(content: str, first: int) -> Iterator[Node]:
             apart = False
         apart = apart or folded
     for line, pieces in runs:
-        text = " ".join(pieces)
-        label = read_label(pieces[0])
-        yield Node("text", line, text, label=label and evolve(label, text=" ".join([label.text, *pieces[1:]]).strip()))
+        if (label := read_label(pieces[0])) and (whole := " ".join([label.text, *pieces[1:]]).strip()) != label.text:
+            label = evolve(label, text=whole)
+        yield Node("text", line, " ".join(pieces), label=label)
 
 
 def _split_at_labels(text: str) -> list[str]:

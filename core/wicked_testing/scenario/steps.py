@@ -107,7 +107,8 @@ class StepReader:
         if label.kind == "allow":
             yield from _allowed(label, part.line)
             return
-        label = evolve(label, criteria=tuple(self._criterion(name, part.line) for name in label.criteria))
+        if label.criteria:
+            label = evolve(label, criteria=tuple(self._criterion(name, part.line) for name in label.criteria))
         parsed = self._assert(label, part.line) if label.kind == "assert" else None
         if parsed:
             yield parsed

@@ -24,8 +24,9 @@ def scan(chunks: Iterable[str], rules: tuple[Rule[T], ...], state: T) -> None:
     """Call each rule's `read` for its matches, in the order of the text."""
     words = _words_of(rules)
     for text, start, stop in _windows(chunks):
-        # Looking for one character is many times faster than looking for a word.
-        present = {word for word in words if word[0] in text and word[-1] in text and word in text}
+        # In a long text, looking for one character is many times faster than looking for a word.
+        likely = words if len(text) < CONTEXT else [word for word in words if word[0] in text and word[-1] in text]
+        present = set(filter(text.__contains__, likely))
         if not present:
             continue
         searches = [
