@@ -121,7 +121,7 @@ def suites_hold(folder, rounds):
 def start_up_holds(folder, rounds):
     root = build(folder, 5, 1)
     timed(root, RUN)
-    times, _ = interleaved(root, START_UP, 3 * rounds)
+    times, _ = interleaved(root, START_UP, rounds)
     table("Command", "Time", "To python -c pass")
     for name, taken in times.items():
         row(name, milliseconds(taken), f"{ratio(taken, times['python -c pass']):.1f}")
@@ -144,7 +144,7 @@ def main():
     parts = {"suites": suites_hold, "start-up": start_up_holds, "growth": growth_holds}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=35)
     options, missed = parser.parse_args(), []
     for name in options.only or parts:
         with tempfile.TemporaryDirectory() as folder:
