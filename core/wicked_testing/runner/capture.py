@@ -1,4 +1,4 @@
-"""Takes in what blocks print. Unmasked bytes go only to files that have no name."""
+"""Takes in what blocks print. Unmasked bytes go only to memory and to files that have no name."""
 
 import os
 import select
