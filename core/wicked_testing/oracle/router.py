@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from wicked_testing.oracle import phrases as say
+from wicked_testing.oracle import slang
 from wicked_testing.oracle.catalogue import QUERIES, Filters
 from wicked_testing.oracle.dates import NUMBER, find_window, number
 from wicked_testing.oracle.matching import could_match
@@ -67,10 +68,10 @@ def _plain(text: str) -> str:
     text = re.sub(r"\b(?:can'?t|cannot|won'?t)\b", "does not", text.replace("tl;dr", "tldr"))
     text = re.sub(r"\b(is|are|was|were|has|have|had|do|does|did|could|would|should)n'?t\b", r"\1 not", text)
     text = re.sub(r"\b(what|how|where|that|there|it|who|why|when)'?s\b", r"\1 is", text)
-    for idiom, plain in say.IDIOMS:
+    for idiom, plain in slang.IDIOMS:
         text = re.sub(idiom, plain, text) if could_match(idiom, text) else text
-    text = " ".join(re.sub(_whole(say.FILLER), "", text).split())
-    for plain, others in say.SYNONYMS.items():
+    text = " ".join(re.sub(_whole(slang.FILLER), "", text).split())
+    for plain, others in slang.SYNONYMS.items():
         text = re.sub(_whole(others), plain, text) if could_match(others, text) else text
     return text
 
