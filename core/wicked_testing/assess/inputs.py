@@ -10,12 +10,12 @@ from attrs import evolve
 
 from wicked_testing.assess.families import completed
 from wicked_testing.assess.reading import DAMAGED, LIMIT, UNKNOWN, read_report, subject_of
-from wicked_testing.evidence import git
-from wicked_testing.evidence.listing import read_source
 from wicked_testing.model.assessment import Assessment, Inputs
 from wicked_testing.model.report import Report
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.registry import Registry
+from wicked_testing.source import git
+from wicked_testing.source.listing import read_source
 
 _REPORT_SUFFIXES = (".xml", ".json", ".jsonl", ".sarif", ".tap", ".info", ".lcov", ".csv")
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence import git
 from wicked_testing.install.receipt import read_receipt
 from wicked_testing.ledger.config import find_root
 from wicked_testing.model.hosts import Host, Scope
 from wicked_testing.plugins.registry import Registry
+from wicked_testing.source import git
 
 CUSTOM = "custom"  # a --path that is no known host's
 

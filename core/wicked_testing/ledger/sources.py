@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence import git
 from wicked_testing.evidence.files import writing
-from wicked_testing.evidence.listing import Listing, Memory, Source, read_source
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.index import Record
+from wicked_testing.source import git
+from wicked_testing.source.listing import Listing, Memory, Source, read_source
 
 # A change to one of these in mid-run is more likely someone's edit than the run's output.
 _CODE = re.compile(

@@ -8,11 +8,11 @@ from pathlib import Path
 from attrs import evolve
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence import git
-from wicked_testing.evidence.listing import read_source
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed
+from wicked_testing.source import git
+from wicked_testing.source.listing import read_source
 from wicked_testing.verdict.rules import Finding, conclude, findings_of
 
 KIND = "cannot-fail"

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Protocol
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.git import REPOSITORY_VARIABLES
 from wicked_testing.model.hosts import ROLE_VARIABLE, Launch, Role
 from wicked_testing.model.review import Review
 from wicked_testing.model.text import shorten
@@ -20,6 +19,7 @@ from wicked_testing.pipeline.acceptance.prompts import prompt_for
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.program import Finished, run_program
+from wicked_testing.source.git import REPOSITORY_VARIABLES
 
 _PROBE_SECONDS = 120
 

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wicked_testing.evidence import git
+from wicked_testing.source import git
 
 Listing = dict[str, str]
 

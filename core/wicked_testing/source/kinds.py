@@ -1,0 +1,83 @@
+"""What kind of file a path is: code, a test, a document or a program's output. Paths start from the project's root."""
+
+import re
+from pathlib import PurePath, PurePosixPath
+
+SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+_OTHER_CODE = """.py .pyi .vue .svelte .go .rs .rb .java .kt .kts .scala .groovy .cs .fs .php .swift .dart .ex .exs
+    .c .h .cc .cpp .hpp .sh .bash .bats .lua .pl .tf .sql"""
+_CODE_SUFFIXES = frozenset([*SCRIPT_SUFFIXES, *_OTHER_CODE.split()])
+_SETTINGS = re.compile(
+    r".*\.(?:toml|ya?ml|ini|cfg|conf|gradle|proto|graphql|mk|cmake|csproj|mod|dockerfile)|\.env.*|\.\w+rc(?:\.\w+)?"
+    r"|(?:gnu)?makefile|justfile|gemfile|rakefile|(?:docker|container)file(?:\..*)?|pom\.xml|cmakelists\.txt"
+    r"|(?:package|composer|turbo|[tj]sconfig.*|.*\.config)\.json|requirements.*\.txt"
+)
+_TEST_FOLDERS = {"test", "tests", "testing", "spec", "__tests__", "e2e"}
+_SUPPORT_FOLDERS = {"specs", "scenarios", "testdata", "fixtures", "__fixtures__", "__snapshots__", "__mocks__"}
+_TEST_STEM = re.compile(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tests?|Spec)")
+_PROSE = (".md", ".rst", ".adoc")
+_PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
+_TOOL_FOLDER = re.compile(
+    r"(?:^|/)(?:\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.venv|\.DS_Store)(?:/|$)"
+)
+_OUTPUT = re.compile(
+    r"\.(?:log|out|err|tmp|pid|pyc|o|class|lcov|info|prof|trx|sarif|tsbuildinfo)$"
+    r"|(?:^|[/._-])(?:out|outputs?|results?|reports?|logs?|coverage|htmlcov|junit|tmp|cache|dist|target|egg-info)(?:$|[/._-])"
+)
+
+
+def is_code(path: str | PurePath) -> bool:
+    """True for a file in a programming language, a test included."""
+    return PurePosixPath(path).suffix in _CODE_SUFFIXES
+
+
+def is_test(path: str | PurePath) -> bool:
+    """True for a file that holds tests, by the default patterns of the usual runners."""
+    path = PurePosixPath(path)
+    if path.suffix == ".py":
+        return bool(re.fullmatch(r"test_.*|.*_test|tests?", path.stem))
+    if not is_code(path):
+        return False
+    # mocha, node --test and cargo run whatever is in their folder.
+    if (path.parent.name == "test" and path.suffix in SCRIPT_SUFFIXES) or path.match("tests/*.rs"):
+        return True
+    return "__tests__" in path.parts or path.suffix == ".bats" or bool(_TEST_STEM.fullmatch(path.stem))
+
+
+def in_test_folder(path: str | PurePath) -> bool:
+    """True for any file below a folder of tests."""
+    return not _TEST_FOLDERS.isdisjoint(PurePosixPath(path).parts[:-1])
+
+
+def belongs_to_tests(path: str | PurePath) -> bool:
+    """True for a test, and for a test's helper, fixture or snapshot."""
+    path = PurePosixPath(path)
+    supports = path.name == "conftest.py" or not _SUPPORT_FOLDERS.isdisjoint(path.parts[:-1])
+    return supports or in_test_folder(path) or is_test(path)
+
+
+def is_document(path: str | PurePath) -> bool:
+    """True for a file that only people read. Markdown elsewhere may be a template, a fixture or a scenario."""
+    path = PurePosixPath(str(path).lower())
+    in_docs = path.parts[0] in ("doc", "docs") and path.suffix in (*_PROSE, ".txt", ".png", ".jpg", ".gif", ".svg")
+    at_the_top = len(path.parts) == 1 and path.suffix in _PROSE
+    return (in_docs or at_the_top or bool(_PAPERS.fullmatch(path.name))) and not in_test_folder(path)
+
+
+def is_tool_state(path: str | PurePath) -> bool:
+    """True for a tool's cache, installed packages or history, and for all that is in one."""
+    return bool(_TOOL_FOLDER.search(str(path)))
+
+
+def is_settings(path: str) -> bool:
+    """True for a file that says how code is built or run."""
+    return bool(_SETTINGS.fullmatch(path.rpartition("/")[2].lower()))
+
+
+def is_env_file(path: str) -> bool:
+    return path.rpartition("/")[2].startswith(".env")
+
+
+def looks_like_output(path: str) -> bool:
+    """True for a name that programs give to logs, reports and caches."""
+    return is_tool_state(path) or (bool(_OUTPUT.search(path.lower())) and not is_code(path) and not is_settings(path))
