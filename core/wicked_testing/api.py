@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from wicked_testing.data import data_folder as data_folder
     from wicked_testing.errors import WickedError as WickedError
+    from wicked_testing.gate.rules import check_gate as check_gate
+    from wicked_testing.gate.standing import Standing as Standing
+    from wicked_testing.gate.standing import standings as standings
     from wicked_testing.ledger.ledger import Ledger as Ledger
     from wicked_testing.ledger.results import result_of as result_of
     from wicked_testing.ledger.runs import open_ledger as open_ledger
@@ -44,13 +47,26 @@ if TYPE_CHECKING:
     from wicked_testing.oracle.answers import ask as ask
     from wicked_testing.oracle.catalogue import Filters as Filters
     from wicked_testing.pipeline.assessing import assess as assess
-    from wicked_testing.pipeline.gate import check_gate as check_gate
-    from wicked_testing.pipeline.standing import Standing as Standing
-    from wicked_testing.pipeline.standing import standings as standings
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
     from wicked_testing.plugins.specialists import Specialist as Specialist
+    from wicked_testing.source.kinds import SCRIPT_SUFFIXES as SCRIPT_SUFFIXES
+    from wicked_testing.source.kinds import belongs_to_tests as belongs_to_tests
+    from wicked_testing.source.kinds import in_test_folder as in_test_folder
+    from wicked_testing.source.kinds import is_code as is_code
+    from wicked_testing.source.kinds import is_document as is_document
+    from wicked_testing.source.kinds import is_test as is_test
+    from wicked_testing.source.kinds import is_tool_state as is_tool_state
 
 _EXPORTS = {
+    "source.kinds": [
+        "SCRIPT_SUFFIXES",
+        "belongs_to_tests",
+        "in_test_folder",
+        "is_code",
+        "is_document",
+        "is_test",
+        "is_tool_state",
+    ],
     "model.skill": ["Skill"],
     "data": ["data_folder"],
     "pipeline.assessing": ["assess"],
@@ -59,8 +75,8 @@ _EXPORTS = {
     "model.report_file": ["ReportFile"],
     "model.report": ["Case", "Finding", "Report"],
     "model.statistics": ["failure_rate_bound"],
-    "pipeline.gate": ["check_gate"],
-    "pipeline.standing": ["Standing", "standings"],
+    "gate.rules": ["check_gate"],
+    "gate.standing": ["Standing", "standings"],
     "model.hosts": ["Host", "Scope", "StopHook", "Launch", "Role"],
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],

@@ -11,10 +11,6 @@ from wicked_testing.api import Analysis, Assessment, Finding, Inputs
 from wicked_testing_specialists.bundled import bundled
 
 _COMMITS = 1000
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|e2e)/|(?:^|/)(?:test_[^/]*|conftest\.py|tests\.py)$"
-    r"|(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$"
-)
 # Files that no coverage tool is expected to list.
 _NOT_SOURCE = re.compile(
     r"(?:^|/)(?:node_modules|vendor|__mocks__|testdata|\.[^/]+)/|\.(?:d\.[cm]?ts|h|hh|hpp|(?:config|stories)\.\w+)$"

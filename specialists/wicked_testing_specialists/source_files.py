@@ -1,15 +1,10 @@
-"""Tells test files from other source, and reads source whatever its encoding and line ends."""
+"""Reads source whatever its encoding and line ends."""
 
 import ast
 import re
 import warnings
-from pathlib import Path, PurePath
+from pathlib import Path
 
-SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
-_OTHERS = ".go .rs .rb .java .kt .scala .groovy .cs .fs .php .swift .dart .ex .exs .c .cc .cpp .sh .bats .lua .pl"
-CODE = (".py", *SCRIPTS, *_OTHERS.split())
-_TEST_FOLDERS = {"test", "tests", "testing", "spec", "__tests__", "e2e"}
-_TEST_STEM = re.compile(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tests?|Spec)")
 _STRING = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`(?:\\[\s\S]|[^`\\])*`"""
 _STRING_OR_COMMENT = re.compile(rf"({_STRING}|\\.)|//[^\n]*|/\*[\s\S]*?\*/")
 SCRIPT_STRING = re.compile(_STRING)
@@ -17,21 +12,6 @@ SCRIPT_STRING = re.compile(_STRING)
 
 class UnreadableError(Exception):
     pass
-
-
-def in_test_folder(path: PurePath) -> bool:
-    return not _TEST_FOLDERS.isdisjoint(path.parts[:-1])
-
-
-def is_test(path: PurePath) -> bool:
-    """By the default patterns of the usual runners. `path` starts from the project's root."""
-    if path.suffix == ".py":
-        return bool(re.fullmatch(r"test_.*|.*_test|tests?", path.stem))
-    if path.suffix not in CODE:
-        return False
-    # mocha, node --test and cargo run whatever is in their folder.
-    by_folder = path.parent.name in (("test",) if path.suffix in SCRIPTS else ("tests",) * (path.suffix == ".rs"))
-    return by_folder or "__tests__" in path.parts or path.suffix == ".bats" or bool(_TEST_STEM.fullmatch(path.stem))
 
 
 def read_text(path: Path) -> str:

@@ -57,7 +57,7 @@ def wicked_check(subject: Subject, operands: tuple[Operand, ...], context: Check
     found += f"; not checked, as the input does not say: {', '.join(assessed.unchecked)}" if assessed.unchecked else ""
     listed = [located(finding) for finding in assessed.findings[:_SHOWN] if unmet]
     stale = ", ".join(each.name.removeprefix("file:") for each in assessed.reports if _is_stale(each, context))
-    doubt = f"{stale} was not written during this run. Delete it in Setup, and have a step write it" if stale else ""
+    doubt = f"{stale} was not written during this run" if stale else ""
     return Outcome(
         "INCONCLUSIVE" if assessed.verdict == "PARTIAL" else assessed.verdict,
         f"{subject.name} to satisfy {assessor.name}",

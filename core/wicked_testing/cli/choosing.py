@@ -1,6 +1,8 @@
 """Which scenarios a command's paths and flags mean."""
 
-from wicked_testing.cli.arguments import Options, Parser, text
+from collections.abc import Sequence
+
+from wicked_testing.cli.arguments import Options, Parser, count, shard, text
 from wicked_testing.cli.output import note
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
@@ -17,6 +19,11 @@ def add_selection_flags(parser: Parser) -> None:
     add_fails_on(parser)
 
 
+def add_splitting_flags(parser: Parser) -> None:
+    parser.add_argument("-j", "--jobs", type=count, default=1, metavar="N", help="run N at once")
+    parser.add_argument("--shard", type=shard, metavar="I/N", help="only the Ith of N parts, counted from 1")
+
+
 def add_init(parser: Parser) -> None:
     parser.add_argument("--init", action="store_true", help="set the project up here if there is none")
 
@@ -25,16 +32,8 @@ def add_fails_on(parser: Parser) -> None:
     parser.add_argument("--fails-on", type=text, metavar="REF", help="it must also fail on this commit")
 
 
-def old_commit(ledger: Ledger, options: Options) -> str | None:
-    if not options.fails_on:
-        return None
-    from wicked_testing.pipeline.old_code import resolve_commit
-
-    return resolve_commit(ledger.root, options.fails_on)
-
-
 def choose(ledger: Ledger, options: Options) -> Selection:
-    paths, failed = options.paths, _failed(ledger) if options.failed else set()
+    paths, failed = options.paths, _failed(ledger, options.paths) if options.failed else set()
     if options.failed and not paths:
         paths = sorted(str(ledger.root / path) for path in failed if (ledger.root / path).is_file())
     selection = Selection()
@@ -57,21 +56,15 @@ def choose(ledger: Ledger, options: Options) -> Selection:
     return selection
 
 
-def keep_shard(selection: Selection, number: int, total: int) -> None:
-    """By path alone, so that every machine makes the same split."""
-    paths = sorted([*(scenario.path for scenario in selection.scenarios), *selection.malformed])
-    if not (own := set(paths[number - 1 :: total])):
-        message = f"Shard {number}/{total} is empty: there are only {len(paths)} scenarios."
-        raise WickedError("ERR_NO_SCENARIOS", message, f"Use at most {len(paths)} shards.")
-    selection.scenarios = [scenario for scenario in selection.scenarios if scenario.path in own]
-    selection.malformed = {path: error for path, error in selection.malformed.items() if path in own}
-
-
 def malformed_error(selection: Selection) -> WickedError | None:
     errors = list(selection.malformed.values())
     return WickedError(errors[0].code, "\n".join(e.message for e in errors), errors[0].hint) if errors else None
 
 
-def _failed(ledger: Ledger) -> set[str]:
-    latest = {row["source_path"]: row for row in ledger.query("latest_runs", {"project": ledger.config["project"]})}
-    return {path for path, row in latest.items() if path and row["status"] != "passed"}
+def _failed(ledger: Ledger, paths: Sequence[str]) -> set[str]:
+    """Also those that have been edited since: that is when one wants to run them again."""
+    from wicked_testing.gate.status import Statuses
+
+    statuses = Statuses(ledger, paths)
+    found = (statuses.of(item) for item in statuses.scope.items if item.path)
+    return {status.item.path for status in found if status.run and not status.run.passed}

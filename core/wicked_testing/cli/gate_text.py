@@ -1,15 +1,16 @@
-"""The gate in words, ending with the command that would clear it."""
+"""The gate's answer in words and as JSON, with the command that would clear it."""
 
 import os
 import shlex
 import shutil
 from collections.abc import Sequence
+from typing import Any
 
+from wicked_testing.gate.objection import Objection
+from wicked_testing.gate.rules import Gate
+from wicked_testing.gate.scope import Item
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.text import plural
-from wicked_testing.pipeline.gate import Gate, Objection
-from wicked_testing.pipeline.scope import Item
-from wicked_testing.verdict.rules import open_questions
 
 _MOST_NOTES = 10
 _UNCOUNTED = (
@@ -18,54 +19,69 @@ _UNCOUNTED = (
 )
 
 
-def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool) -> str | None:
-    def needs_agent(item: Item) -> bool:
-        return any(step.type in ("skill", "prose") for step in (item.scenario.steps if item.scenario else ()))
-
-    files = [item for item in gate.unproven if item.path]
+def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool, whole: bool = True) -> str | None:
+    """Without `whole`, it runs only what this answer is about."""
+    if not gate.proven and not gate.unproven and whole:
+        return "wicked-testing capture --name tests -- YOUR_TEST_COMMAND"
     rejected = {each.scenario for each in gate.blockers if each.reason == "unreviewed"}
-    reviewed = [i for i in files if not allow_unreviewed or i.name in rejected]
-    asked = [i for i in files if needs_agent(i) or (i in reviewed and i.scenario and open_questions(i.scenario))]
-    commands = [
-        *_on_files(ledger, "run", [item for item in files if item not in asked]),
-        *([*command, *_reviewer_flags(ledger)] for command in _on_files(ledger, "accept", asked)),
+    asked = [
+        item
+        for item in gate.unproven
+        if item.path and (item.needs_agent or (item.has_questions and (not allow_unreviewed or item.name in rejected)))
     ]
-    lines = [shlex.join(["wicked-testing", *command]) for command in commands]
-    for item in gate.unproven:
-        if item.capture:
-            folder, line = (
-                os.path.relpath(ledger.root / item.capture[0]),
-                shlex.join(["wicked-testing", *item.capture[1:]]),
-            )
-            lines.append(line if folder == "." else f"(cd {shlex.quote(folder)} && {line})")
-    if not gate.proven and not gate.unproven:
-        lines.append("wicked-testing capture --name tests -- YOUR_TEST_COMMAND")
-    return " && ".join(lines) or None
+    commands = []
+    if asked and not (ledger.config.get("host") or ledger.config.get("reviewer_cmd")):
+        commands.append(["accept", *_paths(ledger, asked), *_reviewer_flags(ledger)])
+    rest = [item for item in gate.unproven if not (commands and item in asked)]
+    if runnable := [item for item in rest if item.is_runnable or item.path]:
+        flags = ["--allow-unreviewed"] if allow_unreviewed and not asked else []
+        if whole:
+            commands.append(["prove", *flags])
+        elif all(item.path for item in runnable):
+            commands.append(["accept" if asked and not commands else "run", *_paths(ledger, runnable)])
+        else:
+            commands.append(["prove", *flags, "--", *(item.name for item in runnable)])
+    commands += (["capture", f"--name={item.name}", "--", "ITS_COMMAND"] for item in rest if item not in runnable)
+    return " && ".join(shlex.join(["wicked-testing", *command]) for command in commands) or None
 
 
-def _on_files(ledger: Ledger, command: str, items: Sequence[Item]) -> list[list[str]]:
+def _paths(ledger: Ledger, items: Sequence[Item]) -> list[str]:
     paths = (os.path.relpath(ledger.root / item.path) for item in items)
-    return [[command, *(f"./{path}" if path.startswith("-") else path for path in paths)]] if items else []
+    return [f"./{path}" if path.startswith("-") else path for path in paths]
 
 
 def _reviewer_flags(ledger: Ledger) -> list[str]:
-    if ledger.config.get("host") or ledger.config.get("reviewer_cmd"):
-        return []
     present = next((name for name in ledger.registry.names("installers") if shutil.which(name)), None)
     return ["--host", present] if present else ["--interactive"]
 
 
-def gate_text(gate: Gate, command: str | None) -> str:
-    if gate.passed:
-        opening = f"Gate open: {plural(len(gate.proven), 'scenario')} proven on the code as it is now."
-    else:
-        opening = f"Gate closed: {plural(len(gate.blockers), 'blocker')}, {plural(len(gate.warnings), 'warning')}."
+def gate_data(gate: Gate, command: str | None) -> dict[str, Any]:
+    return {
+        "passed": gate.passed,
+        "blockers": [each._asdict() for each in gate.blockers],
+        "warnings": [each._asdict() for each in gate.warnings],
+        "notes": [each._asdict() for each in gate.notes],
+        "proven": gate.proven,
+        "command": command,
+    }
+
+
+def gate_text(gate: Gate, command: str | None, opening: str = "") -> str:
     listed = [*(_line("BLOCKER", each) for each in gate.blockers), *(_line("WARNING", each) for each in gate.warnings)]
-    failing = "mend what did not pass, then " if any(each.reason == "failed" for each in gate.blockers) else ""
+    listed += [_line("NOTE", each) for each in gate.notes if each.reason != "failed"]
+    failing = "fix what did not pass, then " if any(each.reason == "failed" for each in gate.blockers) else ""
     ending = f"To clear it, {failing}run:\n{command}" if command else ""
-    uncounted = [_line("NOTE", each) for each in gate.notes[-_MOST_NOTES:]]
+    uncounted = [_line("NOTE", each) for each in gate.notes if each.reason == "failed"][-_MOST_NOTES:]
     notes = "\n".join([_UNCOUNTED, *uncounted]) if uncounted else ""
-    return "\n\n".join(filter(None, [opening, "\n".join(listed), notes, ending]))
+    return "\n\n".join(filter(None, [opening or _opening(gate), "\n".join(listed), notes, ending]))
+
+
+def _opening(gate: Gate) -> str:
+    if not gate.passed:
+        return f"Gate closed: {plural(len(gate.blockers), 'blocker')}, {plural(len(gate.warnings), 'warning')}."
+    counts = {"suite": gate.suites, "scenario": len(gate.proven) - gate.suites}
+    proven = " and ".join(plural(count, noun) for noun, count in counts.items() if count)
+    return f"Gate open: {proven} proven on {gate.subject}."
 
 
 def _line(level: str, objection: Objection) -> str:

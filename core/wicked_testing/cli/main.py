@@ -13,6 +13,7 @@ from wicked_testing.errors import WickedError
 
 # Only the chosen command's module is imported.
 COMMANDS = {
+    "prove": "run what is not proven on this code, and give the gate's answer",
     "setup": "make this folder a project",
     "lint": "find mistakes in scenarios, running nothing",
     "run": "run scenarios and seal the evidence",

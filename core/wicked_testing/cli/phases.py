@@ -23,7 +23,8 @@ from wicked_testing.pipeline.acceptance.phases import Stage, execute_and_park, p
 from wicked_testing.pipeline.acceptance.players import Reviewer
 from wicked_testing.pipeline.acceptance.prompts import writer_job
 from wicked_testing.pipeline.acceptance.reviewing import finish_reviewed, review_and_finish
-from wicked_testing.pipeline.run import Job, begin, secrets_of
+from wicked_testing.pipeline.run import begin, secrets_of
+from wicked_testing.pipeline.session import Job
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.scenario.planning import with_plan
@@ -51,8 +52,8 @@ def start_execution(ledger: Ledger, job: Job) -> Stage:
     scenario = with_plan(job.scenario, job.plan or Plan(), Operators(ledger.registry).problem)
     needs_agent = any(step.type == "skill" for step in scenario.sections) or not all(s.blocks for s in scenario.steps)
     if scenario.manual or not needs_agent:
-        with job.interrupts, begin(ledger, job) as live:
-            return execute_and_park(ledger, job, live)
+        with job.session, begin(job) as live:
+            return execute_and_park(job, live)
     return _stage(ledger, *keeper.start(ledger, job))
 
 

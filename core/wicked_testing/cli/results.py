@@ -9,7 +9,7 @@ from attrs import asdict
 from wicked_testing.cli.output import EXIT_CODES, Reply
 from wicked_testing.errors import WickedError
 from wicked_testing.model.result import RunResult
-from wicked_testing.pipeline.execution import Progress
+from wicked_testing.pipeline.progress import Progress
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.verdict.rules import worst
 
@@ -37,23 +37,12 @@ class Presenter:
 
     def add(self, run: RunResult) -> None:
         self.runs.append(run)
-        if self._terminal:
-            self._terminal.scenario_ended(run)
-
-    def replay(self, runs: Sequence[RunResult]) -> None:
-        """Shows runs that another process made."""
-        for run in runs if self._terminal else ():
-            self.progress.scenario_started(run.scenario)
-            for step in run.sections:
-                title = f"{step.number}. {step.name}" if step.number else step.name
-                self.progress.step_ended(title, step.status, step.duration_ms)
-            if self._terminal:
-                self._terminal.scenario_ended(run)
+        self.progress.scenario_ended(run)
 
     def reply(self, error: WickedError | None = None, interrupted: bool = False, **more: Any) -> Reply:
         # What did not run is not proven.
         verdict = worst([*(run.verdict for run in self.runs), *(["INCONCLUSIVE"] if error or interrupted else [])])  # type: ignore[list-item]
-        data = {"verdict": verdict, "runs": [_described(run) for run in self.runs if self._as_json], **more}
+        data = {"verdict": verdict, "runs": [describe_run(run) for run in self.runs if self._as_json], **more}
         return Reply(data, self._text, 130 if interrupted else 3 if error else EXIT_CODES[verdict], error)
 
     def _text(self) -> str:
@@ -63,7 +52,7 @@ class Presenter:
         return self._registry.report("markdown", self.runs) if self.runs else ""
 
 
-def _described(run: RunResult) -> dict[str, Any]:
+def describe_run(run: RunResult) -> dict[str, Any]:
     """Without what only `show` needs: an agent pays for every token that it reads."""
     data = asdict(run, filter=lambda field, _: field.name != "blocks")
     steps: Sequence[Any] = (data["setup"], *data["steps"], data["cleanup"])

@@ -1,7 +1,9 @@
 """Live progress and colour, for a person at a terminal."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
+from typing import Self
 
 from rich.console import Console
 from rich.padding import Padding
@@ -10,7 +12,7 @@ from rich.text import Text
 
 from wicked_testing.model.result import RunResult, StepResult
 from wicked_testing.model.text import plural, printable
-from wicked_testing.pipeline.execution import Progress
+from wicked_testing.pipeline.progress import Progress
 
 _LOOKS = {
     "PASS": ("✓", "green"),
@@ -23,10 +25,32 @@ _LOOKS = {
 }
 
 
+class _Activity:
+    """What stands beside the spinner: a title, how long it has stood, and the last line of output."""
+
+    def __init__(self) -> None:
+        self.title, self.line, self.since = "", "", time.monotonic()
+
+    def __rich__(self) -> Text:
+        seconds = int(time.monotonic() - self.since)
+        detail = f"  {seconds // 60}:{seconds % 60:02}  {self.line}" if seconds else ""
+        parts = (printable(self.title), (printable(detail), "dim"))
+        return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
+
+
 class Terminal(Progress):
+    is_live = True
+
     def __init__(self) -> None:
         self._console = Console(highlight=False)
-        self._spinner = Status("", console=self._console)
+        self._activity = _Activity()
+        self._spinner = Status(self._activity, console=self._console)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def stop(self) -> None:
         self._spinner.stop()
@@ -35,11 +59,16 @@ class Terminal(Progress):
         self._say(0, (name, "bold"))
 
     def step_started(self, name: str) -> None:
-        self._spinner.update(Text(printable(name)))
-        self._spinner.start()
+        self._activity.title = ""
+        self.waiting(name)
+
+    def step_printed(self, line: str) -> None:
+        self._activity.line = line.strip()[:200]
 
     def waiting(self, what: str) -> None:
-        self.step_started(what)
+        if what != self._activity.title:
+            self._activity.title, self._activity.line, self._activity.since = what, "", time.monotonic()
+        self._spinner.start()
 
     def step_ended(self, name: str, status: str, duration_ms: int) -> None:
         self._spinner.stop()
@@ -105,3 +134,23 @@ class Terminal(Progress):
     def _say(self, indent: int, *parts: tuple[str, str]) -> None:
         text = Text.assemble(*((printable(words), style) for words, style in parts))
         self._console.print(Padding(text, (0, 0, 0, indent), expand=False))
+
+
+class BriefTerminal(Terminal):
+    """For `prove`, which lists the verdicts at its end: only the spinner, and what did not pass."""
+
+    _name = ""
+
+    def scenario_started(self, name: str) -> None:
+        self._name = name
+
+    def step_started(self, name: str) -> None:
+        super().step_started(f"{self._name}: {name}")
+
+    def step_ended(self, name: str, status: str, duration_ms: int) -> None: ...
+
+    def scenario_ended(self, run: RunResult) -> None:
+        if run.verdict != "PASS":
+            self.stop()
+            super().scenario_started(run.scenario)
+            super().scenario_ended(run)

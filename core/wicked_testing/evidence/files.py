@@ -5,20 +5,15 @@ import os
 import sys
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from wicked_testing.errors import WickedError
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: fields_of(value)).encode
-_encode_flat = json.JSONEncoder(ensure_ascii=False, separators=(",\n  ", ": ")).encode
-_SCALARS = {str, int, float, bool, type(None)}
 
 
 def json_bytes(data: object) -> bytes:
-    if isinstance(data, dict) and data and _SCALARS.issuperset(map(type, data.values())):
-        return _utf8(f"{{\n  {_encode_flat(data)[1:-1]}\n}}")  # The same text, but `indent` turns the C encoder off.
     return _utf8(json.dumps(data, indent=2, ensure_ascii=False))
 
 
@@ -42,12 +37,6 @@ def _rows(value: object) -> str:
 def _utf8(text: str) -> bytes:
     # A lone surrogate, as from a file name that is not UTF-8, becomes a JSON escape.
     return f"{text}\n".encode(errors="backslashreplace")
-
-
-@lru_cache(maxsize=64)
-def below(folder: Path, *names: str) -> Path:
-    """A run names the same few paths again and again, and joining them is slow."""
-    return folder.joinpath(*names)
 
 
 class writing(AbstractContextManager[object]):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from wicked_testing.evidence.files import below, json_rows, writing
+from wicked_testing.evidence.files import json_rows, writing
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.subject import Subject
 
@@ -16,7 +16,6 @@ class EvidenceFolder:
         self.path = path
         self.secrets = secrets
         self._claimed: set[str] = set()
-        self._made: set[str] = set()
 
     def claim(self, prefix: str, name: str) -> str:
         """A free path under artifacts/. The prefix also keeps a host's instruction files, like AGENTS.md, inert."""
@@ -44,11 +43,8 @@ class EvidenceFolder:
         self._write(relative, chunks())
 
     def _write(self, relative: str, chunks: Iterable[bytes]) -> None:
-        path = f"{self.path}/{relative}"
+        path = self.path / relative
         with writing(path):
-            if (folder := relative.rpartition("/")[0]) not in self._made:
-                if not (inner := below(self.path, folder)).is_dir():
-                    inner.mkdir(parents=True)
-                self._made.add(folder)
-            with open(path, "wb", buffering=1 << 13) as file:  # noqa: PTH123
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
                 file.writelines(chunks)

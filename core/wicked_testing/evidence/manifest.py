@@ -6,7 +6,6 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +14,7 @@ from wicked_testing.evidence.files import json_rows, write_atomically
 from wicked_testing.model.clock import timestamp
 
 if TYPE_CHECKING:
+    from wicked_testing.model.facts import RunFacts
     from wicked_testing.model.result import RunResult
 
 MANIFEST = "manifest.json"
@@ -51,10 +51,8 @@ def hashes_of(folder: Path) -> dict[str, str]:
     return {name: hash_file(entry.path) for name, entry in files_in(folder) if entry.is_file(follow_symlinks=False)}
 
 
-def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
+def seal(folder: Path, run: RunResult, record: Mapping[str, Any], facts: RunFacts) -> None:
     system = f"{sys.platform} {os.uname().release}"
-    facts = {key: record.get(key) for key in ("scenario_sha256", "source_fingerprint", "commit")}
-    facts |= {"unreviewed": run.unreviewed, "isolation": run.isolation, "tests": _tests(run)}
     manifest = {
         "manifest_version": MANIFEST_VERSION,
         "run_id": run.run_id,
@@ -67,21 +65,17 @@ def seal(folder: Path, run: RunResult, record: Mapping[str, Any]) -> None:
         "duration_ms": run.duration_ms,
         "status": run.status,
         "verdict": {"value": run.verdict, "reviewer": run.reviewer, "reason": run.reason, "recorded_at": timestamp()},
-        "environment": {"os": system, "wicked_testing_version": __version__, **facts},
+        "environment": {
+            "os": system,
+            "wicked_testing_version": __version__,
+            "isolation": run.isolation,
+            **facts.stored(),
+        },
         "artifacts": list(_artifacts(folder, run.finished_at)),
         "assertions": list(_assertions(run)),
     }
     # It is synced with the run's last records, before either takes its place.
     write_atomically(folder / MANIFEST, json_rows(manifest), synced=False)
-
-
-def _tests(run: RunResult) -> dict[str, int]:
-    """How many tests each step's runner reported, by the step's name."""
-    counts: dict[str, int] = {}
-    for step in run.steps:
-        if step.tests is not None:
-            counts[step.name] = counts.get(step.name, 0) + step.tests
-    return counts
 
 
 def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:
@@ -97,7 +91,6 @@ def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:
             }
 
 
-@lru_cache(maxsize=256)
 def _kind(name: str) -> str:
     return next((kind for kind, ends in _KINDS.items() if name.endswith(ends)), "misc")
 

@@ -22,6 +22,8 @@ _USER_TEXT = {
     "name",
     "details",
     "detail",
+    "finding",
+    "remedy",
     "text",
     "expected",
     "found",

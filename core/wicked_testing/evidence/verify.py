@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wicked_testing.evidence.manifest import MANIFEST, files_in, hash_file
+from wicked_testing.model.facts import FACT_NAMES
 
 Json = Mapping[str, Any]
 
@@ -29,6 +30,14 @@ def read_manifest(folder: Path) -> tuple[Json, str]:
     if not all(isinstance(text, str) for text in texts):
         raise ValueError(f"{MANIFEST} is not a manifest")
     return manifest, hashlib.sha256(data).hexdigest()
+
+
+def sealed_facts(manifest: Json) -> dict[str, Any]:
+    """Those of a run's facts that its manifest holds, as they are stored."""
+    environment = manifest.get("environment")
+    return (
+        {name: environment[name] for name in FACT_NAMES if name in environment} if isinstance(environment, dict) else {}
+    )
 
 
 def problems_in(folder: Path, run: Json | None = None, verdicts: Sequence[Json] = ()) -> list[str]:
@@ -72,15 +81,13 @@ def _against_summary(folder: Path, manifest: Json) -> Iterator[str]:
 
 
 def _against_records(manifest: Json, digest: str, run: Json, verdicts: Sequence[Json]) -> Iterator[str]:
-    ours = "scenario_sha256" in run
+    ours = "scenario_sha256" in run or "scenario_sha256" in sealed_facts(manifest)
     recorded = {"run_id": run["id"], **{key: run.get(key) for key in ("status", "scenario_id", "project_id")}}
     for key, value in recorded.items():
         if manifest.get(key) != value:
             yield f"the run record's {key} is {value}, but the manifest's is {manifest.get(key)}"
-    environment = manifest.get("environment")
-    for key in ("scenario_sha256", "source_fingerprint", "unreviewed"):
-        if ours and (not isinstance(environment, dict) or environment.get(key) != run.get(key)):
-            yield f"the run record's {key} is not the manifest's"
+    if ours:
+        yield from _against_facts(manifest, run)
     if ours and not verdicts:
         yield "the verdict record, which holds the seal, is missing"
     for verdict in verdicts:
@@ -88,3 +95,12 @@ def _against_records(manifest: Json, digest: str, run: Json, verdicts: Sequence[
             yield f"the verdict record says {verdict['verdict']}, but the manifest says {manifest['verdict']['value']}"
         if verdict.get("manifest_sha256", None if ours else digest) != digest:
             yield "the manifest is not the one that the verdict sealed"
+
+
+def _against_facts(manifest: Json, run: Json) -> Iterator[str]:
+    sealed = sealed_facts(manifest) | {key: manifest.get(key) for key in ("started_at", "finished_at")}
+    # Release 1.0.0 sealed no kind, and kept an assessment's own facts in the record alone.
+    unsealed = () if "kind" in sealed else ("specialist", "edited_after_report")
+    for key in (*FACT_NAMES, "started_at", "finished_at"):
+        if key not in unsealed and sealed.get(key) != run.get(key):
+            yield f"the run record's {key} is not the manifest's"

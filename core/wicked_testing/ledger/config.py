@@ -11,6 +11,7 @@ from wicked_testing.evidence.files import json_bytes, write_atomically, writing
 from wicked_testing.ledger.lock import locked
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION
+from wicked_testing.source.git import is_linked_worktree
 
 FOLDER = ".wicked-testing"
 CONFIG = f"{FOLDER}/config.json"
@@ -24,6 +25,7 @@ _KEYS = {
     "schema_version": int,
     "capabilities": dict,
     "not_source": list,
+    "suites": dict,
     "gates": dict,
     "options": dict,
     "host": str,
@@ -39,13 +41,23 @@ _HELPERS = {
 
 
 def find_root(start: Path) -> Path | None:
-    return next((folder for folder in (start, *start.parents) if (folder / CONFIG).is_file()), None)
+    """The nearest project. A linked worktree is a project of its own, even inside another."""
+    for folder in (start, *start.parents):
+        if (folder / CONFIG).is_file():
+            return folder
+        if is_linked_worktree(folder):
+            break
+    return None
 
 
 def require_root(start: Path) -> Path:
     if root := find_root(start):
         return root
-    hint = "Run `wicked-testing setup` in the project's root, or add --init to `run`, `capture` or `accept`."
+    if worktree := next(filter(is_linked_worktree, (start, *start.parents)), None):
+        message = f"The worktree {worktree} is a project of its own, and has no {CONFIG}."
+        hint = f"Commit {CONFIG} in the main checkout and merge it here, or run `wicked-testing setup` here."
+        raise WickedError("ERR_NO_CONFIG", message, hint)
+    hint = "Run `wicked-testing setup` in the project's root, or add --init to `prove`, `run`, `capture` or `accept`."
     raise WickedError("ERR_NO_CONFIG", f"There is no {CONFIG} in {start} or above it.", hint)
 
 
@@ -54,24 +66,59 @@ def read_config(root: Path) -> Config:
 
 
 def read_config_file(path: Path) -> Config:
-    def invalid(why: str) -> WickedError:
-        hint = "Correct the file, or delete it and run `wicked-testing setup`; the history stays."
-        return WickedError("ERR_CONFIG_INVALID", f"{path} {why}.", hint)
+    try:
+        return parse_config(path.read_bytes(), str(path))
+    except OSError as error:
+        raise _invalid(f"{path} cannot be read: {error.strerror}") from None
+
+
+def parse_config(data: bytes, shown: str) -> Config:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> Config:
+        """JSON would keep the last, and a merge that left two "suites" would lose one of them."""
+        found: Config = {}
+        for key, value in pairs:
+            if key in found and not key.startswith(("//", "#", "_")):
+                raise _invalid(f'{shown} has "{key}" twice in one object')
+            found[key] = value
+        return found
 
     try:
-        typed = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise invalid(f"is not valid JSON: {error}") from None
+        typed = json.loads(data, object_pairs_hook=without_repeats)
+    except (ValueError, RecursionError) as error:
+        problem = "has merge-conflict markers" if b"\n<<<<<<<" in data else f"is not valid JSON: {error}"
+        raise _invalid(f"{shown} {problem}") from None
     if not isinstance(typed, dict):
-        raise invalid("must hold a JSON object")
-    config = {(key.strip().lower() if key.strip().lower() in _KEYS else key): value for key, value in typed.items()}
+        raise _invalid(f"{shown} must hold a JSON object")
+    config = without_repeats([(_plain_key(key), value) for key, value in typed.items()])
     for key, kind in _KEYS.items():
         if key in config and not isinstance(config[key], kind):
-            raise invalid(f'has a "{key}" that is not of type {kind.__name__}')
+            raise _invalid(f'{shown} has a "{key}" that is not of type {kind.__name__}')
+    if not all(isinstance(pattern, str) for pattern in config.get("not_source", ())):
+        raise _invalid(f'{shown} has a "not_source" that is not a list of texts')
+    if "suite" in config:
+        raise _invalid(f'{shown} has "suite", and the key is "suites"')
     config["project"] = config.get("project", "").strip()
     if not config["project"]:
-        raise invalid('names no "project"')
+        raise _invalid(f'{shown} names no "project"')
     return config
+
+
+def write_config(root: Path, config: Config) -> None:
+    """The caller holds the lock, and read `config` under it."""
+    path = (root / CONFIG).resolve()
+    mode = path.stat().st_mode if path.exists() else None
+    write_atomically(path, json_bytes(config))
+    if mode is not None:
+        path.chmod(mode)
+
+
+def _plain_key(key: str) -> str:
+    plain = key.strip().lower()
+    return plain if plain in _KEYS else key
+
+
+def _invalid(problem: str) -> WickedError:
+    return WickedError("ERR_CONFIG_INVALID", f"{problem}.", "Correct the file. Nothing in it was changed.")
 
 
 def store_of(config: Config) -> str:
@@ -91,7 +138,7 @@ def set_up(root: Path, project: str | None = None) -> Config:
         found = {tool: bool(shutil.which(tool)) or (root / "node_modules/.bin" / tool).exists() for tool in _TOOLS}
         config["capabilities"] = {**config.get("capabilities", {}), **found}
         if config != before:
-            write_atomically(root / CONFIG, json_bytes(config))
+            write_config(root, config)
         add_git_rules(root / FOLDER)
     return config
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import below
 from wicked_testing.ledger.catch_up import catch_up, is_small, stamp_of
 from wicked_testing.ledger.records import TABLES
 from wicked_testing.model.index import Index, IndexDamagedError, IndexEntry, Record
@@ -84,7 +83,7 @@ class Indexer:
     def _level(self, index: Index, tables: Iterable[str], every_file: bool) -> int:
         stamps, wrong = index.stamps(), 0
         for table in tables:
-            folder = below(self._folder, table)
+            folder = self._folder / table
             moved = stamps.get(table) != stamp_of(folder)
             if not (moved or every_file) and time.monotonic() < self._trusted_until.get(table, 0):
                 continue

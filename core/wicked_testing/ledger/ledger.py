@@ -12,7 +12,7 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import below, json_bytes, start_writing, sync, writing
+from wicked_testing.evidence.files import json_bytes, start_writing, sync, writing
 from wicked_testing.ledger import records
 from wicked_testing.ledger.catch_up import ABSENT, record_files, settle, signature_of, stamp_of
 from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root, store_of
@@ -35,7 +35,6 @@ class _Staged(NamedTuple):
     record: Record
     previous: Record | None
     file: Path
-    place: Path
 
 
 def warn_on_stderr(message: str) -> None:
@@ -153,13 +152,20 @@ class Ledger:
         with self.exclusive():
             return self.indexer.query(name, params)
 
+    def runs_on(self, fingerprint: str) -> builtins.list[Record]:
+        """The ended runs on that source, newest first: id, scenario_id, scenario_sha256, status and started_at."""
+        if self.indexer.store == "sqlite":
+            return self.query("runs_on_source", {"fingerprint": fingerprint})
+        # The contract with other stores has no such query.
+        ended = [run for run in self.list("runs", source_fingerprint=fingerprint) if run["status"] != "running"]
+        return sorted(ended, key=lambda run: run["started_at"], reverse=True)
+
     def local(self, name: str) -> Path:
         """A folder for what belongs to this machine alone and is ignored by git."""
-        path = below(self.folder, "local", name)
-        if not path.is_dir():
-            with writing(path):
-                path.mkdir(parents=True, exist_ok=True)
-                add_git_rules(self.folder)
+        path = self.folder / "local" / name
+        with writing(path), suppress(FileExistsError):
+            path.mkdir(parents=True)
+            add_git_rules(self.folder)
         return path
 
     def require_writable(self) -> None:
@@ -196,9 +202,7 @@ class Ledger:
             raise records.invalid(f"The record is not JSON: {error}.", "Use text, numbers, lists and dicts.") from None
         path = self._path(table, record["id"])
         with writing(path):
-            staged = _Staged(
-                table, record, previous, below(self.local("staging"), f"record-{len(self._waiting or ())}"), path
-            )
+            staged = _Staged(table, record, previous, self.local("staging") / f"record-{len(self._waiting or ())}")
             start_writing(staged.file, data)
         if self._waiting is None:
             self._commit([staged])
@@ -208,15 +212,16 @@ class Ledger:
 
     def _commit(self, staged: builtins.list[_Staged]) -> None:
         for each in staged:
-            with writing(each.place):
+            with writing(self._path(each.table, each.record["id"])):
                 sync(each.file)
         for each in staged:
             self._place(each)
 
     def _place(self, staged: _Staged) -> None:
-        table, record, previous, file, path = staged
+        table, record, previous, file = staged
+        path = self._path(table, record["id"])
         with writing(path):
-            folder = below(self.folder, table)
+            folder = self.folder / table
             if (before := stamp_of(folder)) == ABSENT:
                 folder.mkdir()
                 before = stamp_of(folder)
@@ -247,7 +252,7 @@ class Ledger:
 
     def _path(self, table: str, record_id: str) -> Path:
         records.check_place(table, record_id)
-        return below(self.folder, table, f"{record_id}.json")
+        return self.folder / table / f"{record_id}.json"
 
     @contextmanager
     def _index_is_optional(self) -> Iterator[None]:

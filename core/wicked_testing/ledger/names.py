@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.suites import remove_suite
+from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import Record
 
 
@@ -18,7 +20,7 @@ def ensure_scenario(
 ) -> Record:
     """Two files with one name get a record each, so that neither's PASS hides the other's FAIL."""
     with ledger.exclusive():
-        named = _named(ledger, name)
+        named = active_scenarios(ledger, name=name)
         fields: Record = {"source_path": path, "format_version": version, "body": description}
         if capture:
             fields["capture"] = list(capture)
@@ -31,10 +33,10 @@ def ensure_scenario(
         return ledger.update("scenarios", known["id"], **changes) if changes else known
 
 
-def _named(ledger: Ledger, name: str) -> list[Record]:
-    """By the project's name too: after two branches are merged, one project has two records."""
-    owned = ((record, ledger.get("projects", record["project_id"])) for record in ledger.list("scenarios", name=name))
-    return [record for record, owner in owned if owner and owner["name"] == ledger.config["project"]]
+def active_scenarios(ledger: Ledger, **equal: str) -> list[Record]:
+    """The project's scenario records that are not retired. After two branches are merged, it has several ids."""
+    owners = {project["id"] for project in ledger.list("projects", name=ledger.config["project"])}
+    return [r for r in ledger.list("scenarios", **equal) if r["project_id"] in owners and not r.get("retired_at")]
 
 
 def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
@@ -42,9 +44,19 @@ def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
     return bool(path) and old != "" and not (isinstance(old, str) and (ledger.root / old).is_file())
 
 
-def forget_scenario(ledger: Ledger, name: str) -> None:
-    """A soft delete. If a file still holds the scenario, it is then one that has never been run."""
-    if not (named := _named(ledger, name)):
-        raise WickedError("ERR_SCENARIO_NOT_FOUND", f"The ledger has no {name!r}.", "`gate` shows the names.")
-    for record in named:
-        ledger.delete("scenarios", record["id"])
+def drop_captured_command(ledger: Ledger, name: str) -> None:
+    """Once the config has a suite, it alone says whether the suite is in the gate."""
+    with ledger.exclusive():
+        for record in active_scenarios(ledger, name=name):
+            if record.get("capture"):
+                ledger.update("scenarios", record["id"], capture=None)
+
+
+def retire(ledger: Ledger, name: str) -> None:
+    """Its runs stay in the history, and no longer count. If a file still holds it, it has then never been run."""
+    with ledger.exclusive():
+        records = active_scenarios(ledger, name=name)
+        if not remove_suite(ledger, name) and not records:
+            raise WickedError("ERR_SCENARIO_NOT_FOUND", f"The ledger has no {name!r}.", "`gate` shows the names.")
+        for record in records:
+            ledger.update("scenarios", record["id"], retired_at=timestamp())

@@ -22,7 +22,17 @@ TASK_STATUSES = ("open", "in_progress", "done", "blocked")
 VERDICTS = ("PASS", "FAIL", "PARTIAL", "INCONCLUSIVE", "CONDITIONAL", "N-A", "SKIP")
 _CHOICES = {"runs": ("status", RUN_STATUSES), "tasks": ("status", TASK_STATUSES), "verdicts": ("verdict", VERDICTS)}
 _OPTIONAL_TEXT = frozenset(
-    {"created_at", "updated_at", "deleted_at", "finished_at", "pruned_at", "strategy_id", "description", "body"}
+    {
+        "created_at",
+        "updated_at",
+        "deleted_at",
+        "finished_at",
+        "pruned_at",
+        "retired_at",
+        "strategy_id",
+        "description",
+        "body",
+    }
     | {"format_version", "source_path", "evidence_path", "reason", "assignee_skill", "isolation"}
     | {"source_fingerprint", "scenario_sha256", "manifest_sha256", "commit"}
 )

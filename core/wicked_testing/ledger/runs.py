@@ -11,25 +11,29 @@ import os
 import shutil
 import time
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from attrs import evolve
+
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import below, writing
+from wicked_testing.evidence.files import writing
 from wicked_testing.evidence.manifest import MANIFEST
-from wicked_testing.evidence.verify import read_manifest
+from wicked_testing.evidence.verify import read_manifest, sealed_facts
 from wicked_testing.ledger.config import FOLDER
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import is_id
+from wicked_testing.ledger.sequence import next_tick
 from wicked_testing.model.clock import timestamp
+from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.index import Record
 
 
 def evidence_folder(ledger: Ledger, run_id: str) -> Path:
     """Always inside the store, whatever path a record names."""
-    return below(ledger.folder, "evidence", run_id)
+    return ledger.folder / "evidence" / run_id
 
 
 def scratch_folder(run_id: str) -> Path:
@@ -43,13 +47,17 @@ class LiveRun:
     """A run that this process holds. Leaving it records the verdict that its folder was sealed with, or none."""
 
     def __init__(self, ledger: Ledger, record: Record, marker: IO[str]) -> None:
-        self._ledger, self._marker = ledger, marker
+        self.ledger, self._marker = ledger, marker
         self.record = record
         self.id: str = record["id"]
         self.folder = evidence_folder(ledger, self.id)
         self.sealed = False
-        self.meanwhile: Callable[[], None] | None = None  # work to do while its verdict is on the way to the disk
         self._parking = _parking_in(marker)
+
+    @property
+    def facts(self) -> RunFacts:
+        """As they were known at its start."""
+        return RunFacts.read(self.record)
 
     @property
     def parked_state(self) -> object:
@@ -67,10 +75,10 @@ class LiveRun:
     def __exit__(self, *_: object) -> None:
         with self._marker:
             if self.sealed or not self._parking:
-                _conclude(self._ledger, Path(self._marker.name), self._parking, self.meanwhile)
+                _conclude(self.ledger, Path(self._marker.name), self._parking)
 
 
-def start(ledger: Ledger, scenario: Record, **fields: Any) -> LiveRun:
+def start(ledger: Ledger, scenario: Record, facts: RunFacts) -> LiveRun:
     run_id = str(uuid.uuid4())
     with ledger.exclusive():
         ledger.require_writable()
@@ -78,6 +86,7 @@ def start(ledger: Ledger, scenario: Record, **fields: Any) -> LiveRun:
             marker = (ledger.local("running") / run_id).open("w+")
             fcntl.flock(marker, fcntl.LOCK_EX)
             folder.mkdir(parents=True)
+        tick = next_tick(ledger)
         record = ledger.create(
             "runs",
             id=run_id,
@@ -86,7 +95,7 @@ def start(ledger: Ledger, scenario: Record, **fields: Any) -> LiveRun:
             started_at=timestamp(),
             status="running",
             evidence_path=f"{FOLDER}/evidence/{run_id}",
-            **fields,
+            **evolve(facts, checkout=tick.checkout, began=tick.number).stored(),
         )
     return LiveRun(ledger, record, marker)
 
@@ -123,7 +132,7 @@ def conclude_dead_runs(ledger: Ledger) -> None:
                 ledger.warn(f"The run {marker.name} has died, and that could not be recorded: {error}")
 
 
-def _conclude(ledger: Ledger, marker: Path, parking: Record, meanwhile: Callable[[], None] | None = None) -> None:
+def _conclude(ledger: Ledger, marker: Path, parking: Record) -> None:
     if Path(parking.get("scratch", "")).name.startswith("wicked-"):
         shutil.rmtree(parking["scratch"], ignore_errors=True)
     with ledger.exclusive():
@@ -137,8 +146,6 @@ def _conclude(ledger: Ledger, marker: Path, parking: Record, meanwhile: Callable
             else:
                 with ledger.together(folder / MANIFEST):
                     _record_verdict(ledger, run, manifest, digest)
-                    if meanwhile:
-                        meanwhile()
         marker.unlink(missing_ok=True)
 
 
@@ -146,7 +153,7 @@ def _record_verdict(ledger: Ledger, run: Record, manifest: Mapping[str, Any], di
     verdict, environment = manifest["verdict"], manifest.get("environment", {})
     if run["status"] == "running":
         outcome = {key: manifest.get(key) for key in ("status", "finished_at", "duration_ms")}
-        ledger.update("runs", run["id"], **outcome, **{key: environment.get(key) for key in ("unreviewed", "tests")})
+        ledger.update("runs", run["id"], **outcome, **sealed_facts(manifest))
     # The id follows from the run's, so that finishing after a crash cannot make a second verdict.
     verdict_id = str(uuid.uuid5(uuid.NAMESPACE_OID, run["id"]))
     if not ledger.get("verdicts", verdict_id, deleted=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from wicked_testing.model.review import Answer, Isolation
 from wicked_testing.model.scenario import StepType
@@ -14,11 +14,30 @@ Seal = Literal["holds", "broken", "unverifiable"]
 RUN_STATUS = {"PASS": "passed", "FAIL": "failed", "PARTIAL": "partial", "INCONCLUSIVE": "inconclusive"}
 
 
+def verdict_of(status: str) -> Verdict:
+    """The verdict that a run's status stands for. A run that died is INCONCLUSIVE."""
+    verdicts: dict[str, Verdict] = {"passed": "PASS", "failed": "FAIL", "partial": "PARTIAL"}
+    return verdicts.get(status, "INCONCLUSIVE")
+
+
 @frozen
 class Doubt:
+    """A reason why an exit code of 0 may prove nothing."""
+
     kind: str
-    detail: str  # names the line, the command and the remedy
+    detail: str  # the line, the finding and the remedy in one text
     line: int = 0
+    finding: str = ""
+    remedy: str = ""
+
+    @classmethod
+    def of(cls, kind: str, line: int, finding: str, remedy: str) -> "Doubt":
+        detail = f"line {line}: {finding}. {remedy}. If it is meant, add `**Allow**: {kind}` to the step."
+        return cls(kind, detail, line, finding, remedy)
+
+    def for_command(self) -> "Doubt":
+        """A suite or a capture has no file in which to look a line up, or to add one."""
+        return evolve(self, detail=f"{self.finding}. {self.remedy}. If it is meant, add `--allow {self.kind}`.")
 
 
 @frozen

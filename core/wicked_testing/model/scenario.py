@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from attrs import field, frozen
 
+from wicked_testing.model.suite import Suite
+
 BlockKind = Literal["bash", "python", "javascript", "skill"]
 StepType = Literal["bash", "python", "javascript", "skill", "prose"]
 
@@ -109,8 +111,15 @@ class Scenario:
     timeout: float = 120
     manual: bool = False
     frontmatter: Mapping[str, Any] = field(factory=dict)
-    capture: tuple[str, ...] = ()  # of a named capture: its folder, then the arguments that repeat it
+    inputs: tuple[str, ...] = ()  # patterns for the files that make it stale; none means every file
+    suite: Suite | None = None  # what it was made from, when it has no file
     warnings: tuple[Problem, ...] = ()  # parts of the file that will not run
+
+    @property
+    def kind(self) -> Literal["scenario", "suite", "command"]:
+        if not self.suite:
+            return "scenario"
+        return "suite" if self.suite.name else "command"
 
     @property
     def sha256(self) -> str:

@@ -41,6 +41,14 @@ class Known:
             if name not in taken
         ]
 
+    @cached_property
+    def retired(self) -> set[tuple[str, str]]:
+        """By project and name. Their runs are history, and no part of how things stand."""
+        records = self._ledger.list("scenarios")
+        names = {record["name"] for record in records if record.get("retired_at")}
+        names -= {record["name"] for record in records if not record.get("retired_at")}
+        return {(self.configured, name) for name in names}
+
     @property
     def scenario_names(self) -> list[str]:
         return sorted({row["scenario_name"] for row in self.scenarios})

@@ -70,7 +70,7 @@ class Trends:
             if key not in recent
         ]
         rank = {state: place for place, state in enumerate(_WORST_FIRST)}
-        return sorted(rows, key=lambda row: (rank.get(row["state"], len(rank)), _key(row)))
+        return sorted(self._in_use(rows), key=lambda row: (rank.get(row["state"], len(rank)), _key(row)))
 
     def activity_since(self) -> list[Record]:
         rows = []
@@ -91,7 +91,7 @@ class Trends:
         return sorted(rows, key=lambda row: row["last_run_at"], reverse=True)
 
     def flaky_scenarios(self) -> list[Record]:
-        return self._flaky(self._filters.since)
+        return self._in_use(self._flaky(self._filters.since))
 
     def regressions(self) -> list[Record]:
         return [
@@ -104,6 +104,7 @@ class Trends:
                 "scenario_changed": _scenario_changed(old, new),
             }
             for row, old, new in self._turns("turned_red")
+            if _key(row) not in self._known.retired
         ]
 
     def changed_to_pass(self) -> list[Record]:
@@ -141,6 +142,9 @@ class Trends:
 
         unproven = self._ask("last_unproven_runs", limit=self._filters.limit or 1)
         return [row for run in unproven for row in explained(self._ledger, run, self._known.view.verdict_of(run["id"]))]
+
+    def _in_use(self, rows: list[Record]) -> list[Record]:
+        return [row for row in rows if _key(row) not in self._known.retired]
 
     def _chosen(self) -> dict[Key, list[Record]]:
         project, scenario = self._filters.project, self._filters.scenario

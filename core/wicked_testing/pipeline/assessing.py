@@ -5,10 +5,12 @@ import json
 import os
 import shlex
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
+
+from attrs import evolve
 
 from wicked_testing.assess.judging import Assessed, Assessor
 from wicked_testing.assess.reading import refuse_if_large, subject_of
@@ -20,15 +22,16 @@ from wicked_testing.ledger.config import find_root, read_config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
 from wicked_testing.ledger.runs import start
-from wicked_testing.ledger.sources import Snapshot, Sources, is_code
 from wicked_testing.model.result import CheckResult, RunResult, StepResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.subject import Subject
 from wicked_testing.model.text import one_line, shorten
 from wicked_testing.pipeline.checking import snapshot
 from wicked_testing.pipeline.pending import Pending, finish
+from wicked_testing.pipeline.session import Session
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.capture import Spool
+from wicked_testing.source.kinds import is_code
 from wicked_testing.verdict.rules import Finding
 
 
@@ -52,15 +55,18 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
     started, secrets = time.monotonic(), Secrets(os.environ)
     names = sorted({os.path.relpath(path, ledger.root) for path in paths})
     title = _title(secrets.mask(shlex.join(["assess", assessor.name, *names])))
-    source = Sources(ledger).before_run()
+    session = Session(ledger)
+    source = session.watch.start().files()
     with closing(Spool()) as spool:
         assessed = assessor.assess(ledger.root, [_frozen(Path(path), spool) for path in paths])
         edited = _edited_after(assessed.reports, source, ledger.root)
         details = _masked(evidence_of(assessor.name, assessed), secrets)
         # Other gates make it another scenario, so that a loosened one shows as changed-to-pass.
-        identity = Scenario(title, "", json.dumps([title, assessor.settings]), ()).sha256
-        facts = {"specialist": assessor.name, "edited_after_report": edited, "scenario_sha256": identity}
-        with start(ledger, ensure_scenario(ledger, title, "", "1.0", ""), **facts, **source.facts) as live:
+        identity = Scenario(title, "", json.dumps([title, assessor.settings]), ())
+        facts = evolve(
+            session.facts_of(identity), kind="assessment", specialist=assessor.name, edited_after_report=edited
+        )
+        with start(ledger, ensure_scenario(ledger, title, "", "1.0", ""), facts) as live:
             evidence = EvidenceFolder(live.folder, secrets)
             kept = _keep(evidence, () if assessor.assessment.private else assessed.reports)
             evidence.write_json("assessment.json", details)
@@ -76,7 +82,8 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
                 notes=(*assessed.notes, *_provenance(assessed, edited)),
             )
             gaps = tuple(Finding("PARTIAL", secrets.mask(gap)) for gap in assessed.gaps)
-            return finish(live, Pending(masked(result, secrets), gaps)), details
+            facts = session.watch.finish_run(live.record["scenario_id"], live.facts)
+            return finish(live, Pending(masked(result, secrets), gaps, facts=facts)), details
 
 
 def _title(command: str) -> str:
@@ -107,11 +114,11 @@ def _step(name: str, assessed: Assessed, evidence: tuple[str, ...], duration_ms:
     return StepResult(1, name, "skill", 0, status, None, duration_ms, "; ".join(unmet[:3]), checks=checks)
 
 
-def _edited_after(reports: Sequence[Subject], source: Snapshot, root: Path) -> str | None:
+def _edited_after(reports: Sequence[Subject], source: Iterable[str], root: Path) -> str | None:
     """A source file that is newer than a report, which may then not be about this code."""
     written = {report.path: report.path.stat().st_mtime_ns for report in reports if report.path}
     oldest = min(written.values(), default=None)
-    for name in source.files if oldest else ():
+    for name in source if oldest else ():
         with suppress(OSError):
             if (root / name).lstat().st_mtime_ns > (oldest or 0) and is_code(name):
                 return name

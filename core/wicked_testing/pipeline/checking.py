@@ -88,10 +88,9 @@ class Checker:
 
 
 def _result(check: Check, outcome: Outcome, evidence: tuple[str, ...]) -> CheckResult:
-    remedy = "or add `**Allow**: stale-report` to the step."
-    doubt = (
-        Doubt("stale-report", f"line {check.line}: {outcome.stale}, {remedy}", check.line) if outcome.stale else None
-    )
+    doubt = None
+    if outcome.stale:
+        doubt = Doubt.of("stale-report", check.line, outcome.stale, "Delete it in Setup, and have a step write it")
     return CheckResult(
         check.line, check.text, outcome.status, outcome.expected, outcome.found, check.criteria, evidence, doubt
     )

@@ -19,6 +19,7 @@ from wicked_testing.model.subject import Subject
 from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.attending import Attendant, task_for
 from wicked_testing.pipeline.checking import Checker
+from wicked_testing.pipeline.progress import Progress
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import Spool
 from wicked_testing.runner.interrupts import Interrupts
@@ -31,18 +32,6 @@ DEPTH = "WICKED_TESTING_DEPTH"
 DEEPEST = 5
 _INTERPRETERS = {"python": "python3", "javascript": "node"}
 _LATER_CODE = 1 << 16
-
-
-class Progress:
-    """Told of each step as it starts and ends. All text is already masked."""
-
-    def scenario_started(self, name: str) -> None: ...
-
-    def step_started(self, name: str) -> None: ...
-
-    def waiting(self, what: str) -> None: ...
-
-    def step_ended(self, name: str, status: str, duration_ms: int) -> None: ...
 
 
 @define
@@ -64,7 +53,7 @@ def next_depth() -> int:
     return int(depth) + 1 if depth.isdecimal() else 1
 
 
-def shell_for(scenario: Scenario, root: Path, interrupts: Interrupts) -> Shell:
+def _shell_for(scenario: Scenario, root: Path, interrupts: Interrupts) -> Shell:
     env = {**os.environ, **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
     env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
     return Shell(root, env, interrupts)
@@ -92,10 +81,13 @@ class Execution:
         self._kept: dict[str, Subject] = {}
         self._code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
         self._code_done = 0
+        self._at_line_start = True
 
-    def run(self, interrupts: Interrupts, warm: Shell | None = None) -> Executed:
-        with warm or shell_for(self._scenario, self._root, interrupts) as shell, closing(Spool()) as files:
+    def run(self, interrupts: Interrupts) -> Executed:
+        with _shell_for(self._scenario, self._root, interrupts) as shell, closing(Spool()) as files:
             self._shell, shell.on_variable = shell, self._evidence.secrets.note
+            if self._progress.is_live:
+                shell.listen(self._show_last_line)
             self._checker = Checker(self._operators, self._root, self._scenario, shell, files)
             executed = self._sections(lambda: interrupts.count > 0)
             shell.stop()
@@ -105,6 +97,14 @@ class Execution:
             for relative, subject in self._kept.items():
                 self._evidence.write_subject(relative, subject)
         return evolve(executed, kept=tuple(self._kept))
+
+    def _show_last_line(self, data: bytes) -> None:
+        """Only a whole line, since part of a secret could not be masked."""
+        lines = Subject.of(data[-4096:].decode(errors="replace")).text().split("\n")
+        whole = [line for line in lines[0 if self._at_line_start and len(data) <= 4096 else 1 : -1] if line.strip()]
+        self._at_line_start = data.endswith(b"\n")
+        if whole:
+            self._progress.step_printed(self._evidence.secrets.mask(whole[-1]).rpartition("\r")[2])
 
     def _sections(self, interrupted: Callable[[], bool]) -> Executed:
         scenario, executed = self._scenario, Executed()
@@ -151,7 +151,7 @@ class Execution:
                 reports.append(self._block(step, block, label))
         if not step.blocks and self._attendant and not self._scenario.manual:
             reports += self._attended(self._attendant, step, None, label)
-        result = judge_step(step, reports, name)
+        result = judge_step(step, reports, name, has_file=bool(self._scenario.path))
         self._progress.step_ended(title, result.status, result.duration_ms)
         return result
 

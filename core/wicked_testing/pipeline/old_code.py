@@ -1,8 +1,7 @@
 """--fails-on: could the scenario have failed? It must fail on an old commit, and pass on today's code beside it."""
 
-import re
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from attrs import evolve
@@ -12,15 +11,12 @@ from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed
 from wicked_testing.source import git
+from wicked_testing.source.checkout import clone, copy_files
+from wicked_testing.source.kinds import belongs_to_tests
 from wicked_testing.source.listing import read_source
 from wicked_testing.verdict.rules import Finding, conclude, findings_of
 
 KIND = "cannot-fail"
-# Today's tests go with the old code. Otherwise a new test would "fail" there merely by not existing.
-_TEST_FILE = re.compile(
-    r"(?:^|/)(?:(?:tests?|__tests__|specs?|e2e|scenarios|testdata|fixtures)/|(?:test_[^/]*|conftest\.py)$)"
-    r"|(?:_test|_spec|\.test|\.spec)\.\w+$"
-)
 
 
 def resolve_commit(root: Path, ref: str) -> str:
@@ -37,14 +33,15 @@ def with_old_code(
     if main.interrupted or _outcome(main).verdict in ("FAIL", "INCONCLUSIVE"):
         return main
     top, files = Path(git.git(root, "rev-parse", "--show-toplevel").rstrip("\n")), read_source(root).files
-    tests = [path for path in files if path == scenario.path or _TEST_FILE.search(path)]
+    # Today's tests go with the old code. Otherwise a new test would "fail" there merely by not existing.
+    tests = [path for path in files if path == scenario.path or belongs_to_tests(path)]
     outcomes = {}
     try:
         scratch.mkdir(mode=0o700)
         for name, base, copied in (("old", commit, tests), ("today", None, files)):
             tree = scratch / name / top.name
-            _clone(top, tree, base)
-            _copy(copied, root, tree / root.relative_to(top))
+            clone(top, tree, base)
+            copy_files(copied, root, tree / root.relative_to(top))
             extra = execute(name, tree / root.relative_to(top))
             if extra.interrupted:
                 return evolve(main, interrupted=True)
@@ -69,35 +66,11 @@ def _judged(main: Executed, scenario: Scenario, commit: str, old: Finding, today
         why = f"On {commit} it neither passes nor fails. {old.reason}"
         return evolve(main, findings=[*main.findings, Finding("INCONCLUSIVE", why)])
     *earlier, last = main.steps
-    detail = f"line {last.line}: no check fails on {commit} either, so this does not test the change."
-    doubt = Doubt(KIND, f"{detail} Assert what changed, or add `**Allow**: {KIND}` to a step.", last.line)
+    finding = f"no check fails on {commit} either, so this does not test the change"
+    doubt = Doubt.of(KIND, last.line, finding, "Assert what changed")
+    if not scenario.path:
+        doubt = doubt.for_command()
     if any(KIND in step.allow for step in scenario.steps):
         return evolve(main, steps=[*earlier, evolve(last, allowed=(*last.allowed, doubt))])
     doubted = evolve(last, status="INCONCLUSIVE", details=f"{KIND}: {doubt.detail}", awaits_review=False)
     return evolve(main, steps=[*earlier, evolve(doubted, doubts=(*last.doubts, doubt))])
-
-
-def _clone(repository: Path, tree: Path, commit: str | None) -> None:
-    """A clone that borrows the objects. `git worktree` would leave a trace in the repository if we were killed."""
-    tree.mkdir(parents=True, exist_ok=True)
-    git.git(tree, "clone", "-q", "--shared", "--no-checkout", "--template=", "--", str(repository), ".")
-    if not commit:
-        git.answer(tree, "reset", "-q")
-        return
-    git.git(tree, "-c", "core.hooksPath=/dev/null", "checkout", "-q", "--detach", commit)
-    for pinned, path in re.findall(r"(?:^|\0)160000 (\w+) \d\t([^\0]*)", git.git(tree, "ls-files", "-z", "--stage")):
-        if (repository / path / ".git").exists():
-            _clone(repository / path, tree / path, pinned)
-
-
-def _copy(paths: Iterable[str], source: Path, target: Path) -> None:
-    target.mkdir(parents=True, exist_ok=True)
-    for path in paths:
-        # On the old commit a folder may be a link, which must not lead the copy out of the tree.
-        if (source / path).is_file() or (source / path).is_symlink():
-            for folder in reversed((target / path).parents):
-                if folder.is_relative_to(target) and (folder.is_symlink() or folder.is_file()):
-                    folder.unlink()
-            (target / path).parent.mkdir(parents=True, exist_ok=True)
-            (target / path).unlink(missing_ok=True)
-            shutil.copy2(source / path, target / path, follow_symlinks=False)

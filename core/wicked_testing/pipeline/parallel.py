@@ -15,7 +15,9 @@ Work = Callable[[int], list[RunResult]]
 Done = tuple[int, list[RunResult] | WickedError]
 
 
-def in_parallel(count: int, jobs: int, work: Work, interrupts: Interrupts) -> Iterator[Done]:
+def in_parallel(
+    count: int, jobs: int, work: Work, interrupts: Interrupts, show: Callable[[list[int]], None]
+) -> Iterator[Done]:
     """Gives each of `count` pieces of work as it ends. No database connection may be open: the workers are forks."""
     todo, workers, busy, passed_on = iter(range(count)), dict[Connection, int](), dict[Connection, int](), 0
     lifeline, held = os.pipe()
@@ -35,6 +37,7 @@ def in_parallel(count: int, jobs: int, work: Work, interrupts: Interrupts) -> It
             workers[ours] = process
             give_work(ours)
         while busy:
+            show(list(busy.values()))
             if interrupts.count > passed_on:
                 passed_on = interrupts.count
                 for worker in busy:

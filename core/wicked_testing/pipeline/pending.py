@@ -1,5 +1,6 @@
 """A run that has been executed and not yet sealed."""
 
+import hashlib
 import os
 
 from attrs import evolve, field, frozen
@@ -9,7 +10,9 @@ from wicked_testing.evidence.manifest import seal
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.evidence.stored import masked, write_result
 from wicked_testing.ledger.runs import LiveRun
+from wicked_testing.ledger.sequence import next_tick
 from wicked_testing.model.clock import timestamp
+from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.result import RUN_STATUS, OpenQuestion, RunResult
 from wicked_testing.model.text import plural
 from wicked_testing.verdict.criteria import judged_criteria
@@ -23,6 +26,7 @@ class Pending:
     interrupted: bool = False
     quotable: tuple[str, ...] = ()
     hashes: dict[str, str] = field(factory=dict)
+    facts: RunFacts | None = None  # None when nothing was learnt after the run's start
 
     @property
     def askable(self) -> tuple[OpenQuestion, ...]:
@@ -59,6 +63,18 @@ def finish(live: LiveRun, pending: Pending) -> RunResult:
     secrets = Secrets(os.environ if pending.result.answers else {})
     result = masked(judged(pending), secrets)
     write_result(EvidenceFolder(live.folder, secrets), result)
-    seal(live.folder, result, live.record)
+    seal(live.folder, result, live.record, _final_facts(live, pending.facts or live.facts, result))
     live.sealed = True
     return result
+
+
+def _final_facts(live: LiveRun, facts: RunFacts, result: RunResult) -> RunFacts:
+    tests: dict[str, int] = {}
+    for step in result.steps:
+        if step.tests is not None:
+            tests[step.name] = tests.get(step.name, 0) + step.tests
+    if facts.changed_during and result.verdict == "PASS":
+        # No content has this fingerprint, so nothing takes the run for a proof, or for the other half of a flake.
+        unique = hashlib.sha256(f"{facts.source_fingerprint} {live.id}".encode()).hexdigest()
+        facts = evolve(facts, source_fingerprint=unique)
+    return evolve(facts, unreviewed=result.unreviewed, tests=tests, ended=next_tick(live.ledger).number)

@@ -9,13 +9,12 @@ import pytest
 
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.runs import open_ledger
-from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.text import printable
-from wicked_testing.pipeline.run import Job, run_scenario
+from wicked_testing.pipeline.run import run_scenario
+from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.scenario.files import DEFAULT_FOLDER, is_markdown
 from wicked_testing.scenario.selection import Selection, select
 
@@ -30,9 +29,9 @@ class Scenarios:
             selection = select(paths, self._ledger.root, validate) if paths else Selection()
             if not selection.scenarios and not selection.malformed:
                 raise WickedError("ERR_NO_SCENARIOS", "No scenario was found.", "Name a Markdown file or its folder.")
-            self._sources = Sources(self._ledger, (scenario.path for scenario in selection.scenarios))
+            self._session = Session(self._ledger, selection.scenarios)
             # Now, when no worker has started a scenario whose output would look like a change to the source.
-            self._sources.before_run()
+            self._session.watch.start()
         except WickedError as error:
             raise pytest.UsageError(_described(error)) from None
         found: dict[str, Scenario | WickedError] = {each.path: each for each in selection.scenarios}
@@ -60,12 +59,12 @@ class Scenarios:
 
     def pytest_unconfigure(self) -> None:
         with self._ledger:
-            self._sources.after_runs()
+            self._session.watch.stop()
 
     def run(self, scenario: Scenario) -> tuple[RunResult, str]:
-        with Interrupts() as interrupts:
-            result = run_scenario(self._ledger, Job(scenario, self._sources, interrupts))
-        if interrupts.count:
+        with self._session.interrupts:
+            result = run_scenario(Job(self._session, scenario))
+        if self._session.interrupted:
             raise KeyboardInterrupt
         return result, self._ledger.registry.report("markdown", [result])
 

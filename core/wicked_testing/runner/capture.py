@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from wicked_testing.model.subject import ByteSource, Subject
+from wicked_testing.model.subject import Subject
 
 OUTPUT_LIMIT = 256 << 20
 CHUNK = 1 << 18
-_SHORT = 1 << 10
 # How long a block's output may trail behind it, as that of `> >(tee log)` does.
 _TRAILING_SECONDS = 0.05
 
@@ -52,10 +51,7 @@ class Recording:
         self.cut = self.cut or len(kept) < len(data)
 
     def subject(self) -> Subject:
-        source: ByteSource = partial(self._spool.read, self._start, self._size)
-        if self._size <= _SHORT:  # Each check and each doubt reads it anew.
-            source = tuple(source()).__iter__
-        return Subject(self._name, (source,), self._size, cut=self.cut)
+        return Subject(self._name, (partial(self._spool.read, self._start, self._size),), self._size, cut=self.cut)
 
 
 class Capture:
@@ -68,6 +64,7 @@ class Capture:
         self._pipes = {name: f"{folder}/{name}" for name in ("stdout", "stderr")}
         self._spools = {name: Spool() for name in ("stdout", "stderr", "background")}
         self.background = Recording("background", self._spools["background"])
+        self.on_output: Callable[[bytes], None] = lambda data: None
         self._readers: dict[int, Callable[[bytes], None]] = {}
         self._open: dict[str, tuple[int, int, Recording]] = {}
         for path in self._pipes.values():
@@ -83,7 +80,11 @@ class Capture:
             reading = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
             # Held until the block ends, so that the pipe is not seen as closed before the shell has opened it.
             self._open[name] = (reading, os.open(path, os.O_WRONLY), recording)
-            self._readers[reading] = recording.add
+            self._readers[reading] = partial(self._take, recording)
+
+    def _take(self, recording: Recording, data: bytes) -> None:
+        recording.add(data)
+        self.on_output(data)
 
     def pump(self, seconds: float) -> bool:
         """Read what is there. False when nothing came in time."""

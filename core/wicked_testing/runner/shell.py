@@ -74,7 +74,7 @@ class Shell:
         self._sources: dict[str, Block] = {}
         self._offsets: dict[str, int] = {}
         self._declarations = Declarations()
-        self._starting = self._closed = False
+        self._closed = False
         self._trace = Trace(self._offsets, self._note_variables)
         self._answer = b""
         self._answers = self._pipe(self._hear)
@@ -97,11 +97,6 @@ class Shell:
         for descriptor in (self._answers, self._traces, self._saved):
             os.close(descriptor)
         shutil.rmtree(self.folder, ignore_errors=True)
-
-    def warm_up(self) -> None:
-        """Let bash start while the caller does something else."""
-        if not self._process:
-            self._start()
 
     def stop(self) -> None:
         """End the shell and all that it started. What was recorded can still be read."""
@@ -133,6 +128,10 @@ class Shell:
             time.sleep(0.001)
             self.folder.touch()
         return self.folder.stat().st_mtime_ns
+
+    def listen(self, on_output: Callable[[bytes], None]) -> None:
+        """Pass on what blocks print, as it comes and not masked."""
+        self._capture.on_output = on_output
 
     def idle(self, seconds: float) -> None:
         """Wait, without letting a server block on its output."""
@@ -192,11 +191,7 @@ class Shell:
 
     def _alive(self) -> subprocess.Popen[bytes]:
         self._family.adopt_orphans()
-        process = self._process if self._process and self._process.poll() is None else self._start()
-        if self._starting:
-            self._starting = False
-            self._await_answer(process)
-        return process
+        return self._process if self._process and self._process.poll() is None else self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:
         if self._process and self._process.stdin:
@@ -219,9 +214,8 @@ class Shell:
         self._family.add(self._process)
         restore = self._restoring(self._state) if self._state else ""
         self._send(restore + orders.starting(self.folder, self._traces, self._saved, self._answers))
-        self._starting = True
+        self._await_answer(self._process)
         if self._state:
-            self._await_answer(self._process)
             (self.folder / "variables").unlink()
             start.rmdir()
         return self._process

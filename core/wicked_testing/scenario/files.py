@@ -19,3 +19,11 @@ def markdown_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
             yield from markdown_in(path, above | {folder.resolve()})
         elif is_markdown(path) and path.stem.lower() != "readme":
             yield path
+
+
+def is_in_default_folder(path: str) -> bool:
+    """True for a path from the project's root that `markdown_in` would find in scenarios/."""
+    if not path.startswith(f"{DEFAULT_FOLDER}/"):
+        return False
+    hidden = any(name.startswith(".") or name == "node_modules" for name in path.split("/"))
+    return not hidden and is_markdown(Path(path)) and Path(path).stem.lower() != "readme"

@@ -9,7 +9,19 @@ from wicked_testing.scenario.yaml_tree import Value, load
 
 Fields = dict[str, Value]
 
-_KNOWN = {"name", "description", "version", "category", "tags", "tools", "env", "timeout", "assertions", "execution"}
+_KNOWN = {
+    "name",
+    "description",
+    "version",
+    "category",
+    "tags",
+    "tools",
+    "env",
+    "timeout",
+    "assertions",
+    "execution",
+    "inputs",
+}
 _NOTHING = ("", "~", "null", "Null", "NULL")
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|)", re.I)
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -44,6 +56,8 @@ def settings(fields: Fields) -> dict[str, Any]:
         found["required_tools"], found["optional_tools"] = _tools(given["tools"])
     if "env" in given:
         found["required_env"], found["env"] = _env(given["env"])
+    if "inputs" in given:
+        found["inputs"] = _names(given["inputs"], "inputs")
     if "timeout" in given:
         found["timeout"] = _seconds(given["timeout"])
     if "execution" in given:

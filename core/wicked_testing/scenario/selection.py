@@ -1,9 +1,10 @@
 """Finds the scenarios that paths name."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from attrs import define, field
 
@@ -12,6 +13,8 @@ from wicked_testing.model.checks import OperandValidator
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.scenario.files import DEFAULT_FOLDER, markdown_in
 from wicked_testing.scenario.reader import NotAScenario, read_scenario
+
+Place = TypeVar("Place", str, tuple[str, str])
 
 
 @define
@@ -29,6 +32,16 @@ class Selection:
             if (not wanted or wanted & {tag.casefold() for tag in scenario.tags})
             and (not text or text.casefold() in f"{scenario.name}\n{scenario.path}".casefold())
         ]
+
+    def keep_shard(self, number: int, total: int) -> None:
+        own = take_shard([*(scenario.path for scenario in self.scenarios), *self.malformed], number, total)
+        self.scenarios = [scenario for scenario in self.scenarios if scenario.path in own]
+        self.malformed = {path: error for path, error in self.malformed.items() if path in own}
+
+
+def take_shard(places: Iterable[Place], number: int, total: int) -> set[Place]:
+    """By their order alone, so that every machine makes the same split."""
+    return set(sorted(places)[number - 1 :: total])
 
 
 def select(paths: Sequence[str], root: Path, validate: OperandValidator) -> Selection:
@@ -52,6 +65,15 @@ def select(paths: Sequence[str], root: Path, validate: OperandValidator) -> Sele
             selection.notes.append(f"{shown} and {names[scenario.name]} are both named {scenario.name}; rename one.")
         selection.scenarios.append(scenario)
     return selection
+
+
+def holds_scenario(path: Path, validate: OperandValidator) -> bool:
+    """True for a malformed one too."""
+    try:
+        read_scenario(path, validate)
+    except WickedError as error:
+        return not isinstance(error, NotAScenario)
+    return True
 
 
 def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:

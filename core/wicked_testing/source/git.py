@@ -1,6 +1,7 @@
 """Asks git, without ever letting it write to the user's index."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -14,27 +15,36 @@ class GitError(WickedError):
     pass
 
 
-def start(folder: Path, *arguments: str) -> subprocess.Popen[bytes]:
+class NoRepositoryError(GitError):
+    """There is no repository here, or no git to read it with."""
+
+
+def start(folder: Path, *arguments: str, index: Path | None = None) -> subprocess.Popen[bytes]:
     env = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    env |= {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
+    if index:
+        env["GIT_INDEX_FILE"] = str(index)
     pipe = subprocess.PIPE
     try:
-        return subprocess.Popen(
-            ["git", *arguments], cwd=folder, env=env | {"GIT_OPTIONAL_LOCKS": "0"}, stdin=pipe, stdout=pipe, stderr=pipe
-        )
+        return subprocess.Popen(["git", *arguments], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe)
     except OSError as error:
-        raise GitError("ERR_GIT", f"git cannot be started: {error.strerror}.", "Install git.") from error
+        raise NoRepositoryError("ERR_GIT", f"git cannot be started: {error.strerror}.", "Install git.") from error
 
 
 def finish(process: subprocess.Popen[bytes], stdin: bytes = b"") -> str:
     out, errors = process.communicate(stdin)
-    if process.returncode:
-        message = f"git failed: {os.fsdecode(errors).strip() or process.returncode}"
-        raise GitError("ERR_GIT", message, "Check that `git status` works here.")
-    return os.fsdecode(out)
+    if not process.returncode:
+        return os.fsdecode(out)
+    said = os.fsdecode(errors).strip()
+    if remedy := re.search(r"git config .*safe\.directory.*", said):
+        hint = f"If you trust this repository, run: {remedy[0]}"
+        raise GitError("ERR_GIT", f"git refuses this repository: {said.splitlines()[0]}", hint)
+    kind = NoRepositoryError if "not a git repository" in said else GitError
+    raise kind("ERR_GIT", f"git failed: {said or process.returncode}", "Check that `git status` works here.")
 
 
-def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str:
-    return finish(start(folder, *arguments), stdin)
+def git(folder: Path, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> str:
+    return finish(start(folder, *arguments, index=index), stdin)
 
 
 def answer(folder: Path, *arguments: str) -> str | None:
@@ -43,3 +53,12 @@ def answer(folder: Path, *arguments: str) -> str | None:
         return git(folder, *arguments).strip()
     except GitError:
         return None
+
+
+def is_linked_worktree(folder: Path) -> bool:
+    """True for the top of a checkout that `git worktree add` made. A submodule's `.git` is a file too."""
+    try:
+        target = (folder / ".git").read_text(errors="surrogateescape").strip().removeprefix("gitdir: ")
+    except OSError:
+        return False
+    return Path(target).parent.name == "worktrees"

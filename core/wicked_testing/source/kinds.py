@@ -18,7 +18,7 @@ _TEST_STEM = re.compile(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tes
 _PROSE = (".md", ".rst", ".adoc")
 _PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
 _TOOL_FOLDER = re.compile(
-    r"(?:^|/)(?:\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.venv|\.DS_Store)(?:/|$)"
+    r"(?:^|/)(?:\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.?venv|\.DS_Store)(?:/|$)"
 )
 _OUTPUT = re.compile(
     r"\.(?:log|out|err|tmp|pid|pyc|o|class|lcov|info|prof|trx|sarif|tsbuildinfo)$"

@@ -12,15 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wicked_testing.source import git
+from wicked_testing.source.kinds import is_tool_state
 
 Listing = dict[str, str]
 
 _FILE, _PROGRAM, _LINK, _SUBMODULE = "100644", "100755", "120000", "160000"
 _WHOLE_REPOSITORY = ("--", ":/", ":(top,exclude,glob)**/.wicked-testing/**")
-# Without git there is no .gitignore to say what is not source.
-_NOT_SOURCE = re.compile(
-    r"\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.DS_Store"
-)
+# Settings that programs read count even where git ignores them. A virtual environment may have such a name too.
+_ENV_FILES = ("--exclude=!.env*", "--exclude=.env/", "--exclude=.env[-_.0-9]*/")
 # git does not look into submodules, or at files that are marked assume-unchanged or skip-worktree.
 _UNWATCHED = re.compile(rf"\0(?:[^H]|H {_SUBMODULE})[^\t]*\t([^\0]*)")
 
@@ -28,6 +27,7 @@ _UNWATCHED = re.compile(rf"\0(?:[^H]|H {_SUBMODULE})[^\t]*\t([^\0]*)")
 class Source(NamedTuple):
     files: Listing
     commit: str | None
+    untracked: frozenset[str]  # without git, every file
 
 
 class Memory:
@@ -55,36 +55,74 @@ class Memory:
         return found | fresh
 
 
-def read_source(root: Path, memory: Memory | None = None) -> Source:
+def read_source(root: Path, memory: Memory | None = None, env_files: bool = False) -> Source:
+    """The files as they are on disk. With `env_files`, also the `.env*` files that git ignores."""
     memory = memory or Memory()
     in_repository = any((folder / ".git").exists() for folder in (root, *root.parents))
     # A repository that ignores the whole project, as one for dotfiles does, knows nothing of it.
     if in_repository and ((root / ".git").exists() or git.answer(root, "check-ignore", "-q", ".") is None):
-        with suppress(git.GitError):
-            return _from_git(root, memory)
-    return Source(memory.recall(root, _walk(root, ""), lambda paths: dict(_hashed(root, paths, "sha1"))), None)
+        with suppress(git.NoRepositoryError):
+            return _from_git(root, memory, env_files)
+    files = memory.recall(root, _walk(root, ""), lambda paths: hash_files(root, paths))
+    return Source(files, None, frozenset(files))
 
 
-def _from_git(root: Path, memory: Memory) -> Source:
+def read_index(root: Path, index: Path) -> Listing:
+    """The files as an index has them."""
+    files = _parse_index(git.git(root, "ls-files", "-z", "--stage", "-v", *_WHOLE_REPOSITORY, index=index))
+    for path, content in list(files.items()):
+        mode, _, commit = content.partition(" ")
+        if mode == _SUBMODULE and (root / path / ".git").exists():
+            del files[path]
+            files |= {f"{path}/{inner}": each for inner, each in read_commit(root / path, commit).items()}
+    return files
+
+
+def read_commit(root: Path, commit: str) -> Listing:
+    """The files as a commit has them."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix="wicked-") as scratch:
+        git.git(root, "-c", "core.splitIndex=false", "read-tree", commit, index=Path(scratch, "index"))
+        return read_index(root, Path(scratch, "index"))
+
+
+def hash_files(root: Path, paths: Iterable[str]) -> Listing:
+    """The content ids of files as they lie, with none of git's filters."""
+    return dict(_hashed(root, paths, "sha1"))
+
+
+def _parse_index(entries: str) -> Listing:
+    tab = entries.find("\t")  # Each entry has the form "H MODE ID STAGE\tPATH".
+    return {entry[tab + 1 :]: entry[2 : tab - 2] for entry in entries.split("\0")[:-1]}
+
+
+def _from_git(root: Path, memory: Memory, env_files: bool) -> Source:
+    changes = ("--modified", "--others", "--exclude-standard", *(_ENV_FILES if env_files else ()))
     asking = [
         git.start(root, "ls-files", "-z", "--stage", "-v", *_WHOLE_REPOSITORY),
-        git.start(root, "ls-files", "-z", "--modified", "--others", "--exclude-standard", *_WHOLE_REPOSITORY),
+        git.start(root, "ls-files", "-z", *changes, *_WHOLE_REPOSITORY),
     ]
     try:
         commit = git.answer(root, "rev-parse", "--verify", "-q", "HEAD")
-        index = git.finish(asking[0])  # entries of the form "H MODE ID STAGE\tPATH"
-        tab = index.find("\t")
-        files = {entry[tab + 1 :]: entry[2 : tab - 2] for entry in index.split("\0")[:-1]}
+        index = git.finish(asking[0])
+        files = _parse_index(index)
         unsure = {*_UNWATCHED.findall("\0" + index), *git.finish(asking[1]).split("\0")[:-1]}
     finally:
         for process in asking:
             process.kill()
             process.wait()
+    paths = sorted(name.rstrip("/") for name in unsure)
+    untracked = {path for path in paths if path not in files}
     plain: dict[str, str] = {}
-    for path in sorted(name.rstrip("/") for name in unsure):
+    for path in paths:
         indexed, mode = files.pop(path, ""), _mode(root / path)
+        if mode == _SUBMODULE and git.is_linked_worktree(root / path):
+            continue
         if mode == _SUBMODULE and (root / path / ".git").exists():
-            files |= {f"{path}/{inner}": content for inner, content in _from_git(root / path, memory).files.items()}
+            inner = _from_git(root / path, memory, env_files)
+            files |= {f"{path}/{name}": content for name, content in inner.files.items()}
+            untracked |= {f"{path}/{name}" for name in (inner.untracked if indexed else inner.files)}
         elif mode == _SUBMODULE and indexed.startswith(_SUBMODULE):
             files[path] = indexed
         elif mode == _LINK:
@@ -92,7 +130,7 @@ def _from_git(root: Path, memory: Memory) -> Source:
         elif mode in (_FILE, _PROGRAM):
             plain[path] = mode if mode == (indexed[:6] or _FILE) or _trusts_modes(root) else indexed[:6] or _FILE
     files |= memory.recall(root, plain, lambda paths: _hashed_by_git(root, {path: plain[path] for path in paths}))
-    return Source(files, commit)
+    return Source(files, commit, frozenset(untracked & files.keys()))
 
 
 @cache
@@ -108,7 +146,7 @@ def _hashed_by_git(root: Path, modes: dict[str, str]) -> Listing:
     try:
         ids = git.git(root, "hash-object", "--stdin-paths", stdin=os.fsencode("".join(lines))).split()
     except git.GitError:
-        return dict(_hashed(root, modes, "sha1"))  # One has just gone, or cannot be read.
+        return hash_files(root, modes)  # One has just gone, or cannot be read.
     return {path: f"{mode} {content}" for (path, mode), content in zip(modes.items(), ids, strict=True)}
 
 
@@ -125,11 +163,11 @@ def _mode(path: Path) -> str | None:
 def _walk(root: Path, prefix: str) -> Iterator[str]:
     with suppress(OSError), os.scandir(root / prefix) as entries:
         for entry in entries:
-            if _NOT_SOURCE.fullmatch(entry.name):
+            if is_tool_state(entry.name):  # Without git there is no .gitignore to say what is not source.
                 continue
             if not entry.is_dir(follow_symlinks=False):
                 yield prefix + entry.name
-            elif not Path(entry.path, "pyvenv.cfg").exists():
+            elif not Path(entry.path, "pyvenv.cfg").exists() and not git.is_linked_worktree(Path(entry.path)):
                 yield from _walk(root, f"{prefix}{entry.name}/")
 
 

@@ -40,7 +40,8 @@ def skip_reason(observation: Observation) -> str | None:
     return None
 
 
-def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepResult:
+def judge_step(step: Step, reports: Sequence[BlockReport], label: str, has_file: bool = True) -> StepResult:
+    """Without a file, as for a suite, messages name no line."""
     findings: list[tuple[StepStatus, str]] = []
     checks: list[CheckResult] = []
     raised: list[Doubt] = []
@@ -55,11 +56,13 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str) -> StepRe
             raised += [*(each.doubt for each in hidden), *_output_doubts(report.observation)]
             raised += [check.doubt for check in report.checks if check.doubt]
             if hidden_failure.KIND not in step.allow:
-                checks += [_missing(each.doubt, report.observation.stderr) for each in hidden if each.missing_command]
+                checks += [_missing(each, report.observation.stderr) for each in hidden if each.missing_command]
     if not reports:
         findings.append(("MANUAL", "nothing to run: it needs an agent or a person"))
+    if not has_file:
+        raised = [doubt.for_command() for doubt in raised]
     doubts = tuple(doubt for doubt in raised if doubt.kind not in step.allow)
-    findings += [(check.status, _summary(check)) for check in checks if check.status != "PASS"]
+    findings += [(check.status, _summary(check, has_file)) for check in checks if check.status != "PASS"]
     findings += [("INCONCLUSIVE", f"{doubt.kind}: {doubt.detail}") for doubt in doubts]
     vouched = step.number and (step.planned or any(report.ending == "attested" for report in reports))
     awaits_review = bool(vouched) and not findings
@@ -107,9 +110,9 @@ def _with_output(text: str, seen: Observation) -> str:
     return f"{text}\n{seen.output.excerpt(1200)}".strip()
 
 
-def _missing(doubt: Doubt, stderr: Subject) -> CheckResult:
-    found = f"{doubt.detail.partition(': ')[2].partition(' was not found')[0]} was not found\n{stderr.excerpt()}"
-    return CheckResult(doubt.line, "every command exists", "FAIL", "every command to exist", found.strip())
+def _missing(hidden: hidden_failure.Hidden, stderr: Subject) -> CheckResult:
+    found = f"`{hidden.missing_command}` was not found\n{stderr.excerpt()}"
+    return CheckResult(hidden.doubt.line, "every command exists", "FAIL", "every command to exist", found.strip())
 
 
 def _output_doubts(observation: Observation) -> list[Doubt]:
@@ -126,5 +129,6 @@ def _tests(reports: Sequence[BlockReport]) -> int | None:
     return sum(known) if known else None
 
 
-def _summary(check: CheckResult) -> str:
-    return f"line {check.line}: expected {one_line(check.expected)}, found {one_line(check.found)}"
+def _summary(check: CheckResult, has_file: bool) -> str:
+    said = f"expected {one_line(check.expected)}, found {one_line(check.found)}"
+    return f"line {check.line}: {said}" if has_file else said

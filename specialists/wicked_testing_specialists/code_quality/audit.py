@@ -3,11 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
-from wicked_testing.api import Analysis, Finding, Inputs
+from wicked_testing.api import Analysis, Finding, Inputs, is_code, is_test
 from wicked_testing_specialists.code_quality.assertions import Assertions
 from wicked_testing_specialists.code_quality.modules import Module, Modules
 from wicked_testing_specialists.code_quality.rules import duplicates, flaws_of, tests_in
-from wicked_testing_specialists.source_files import CODE, UnreadableError, is_test, parse_python, read_text, some
+from wicked_testing_specialists.source_files import UnreadableError, parse_python, read_text, some
 
 # Each rule's measure, the worst first.
 _RULES = {
@@ -23,7 +23,7 @@ _RANKS = {rule: len(_RULES) - at for at, rule in enumerate(_RULES)}
 
 
 def audit(inputs: Inputs) -> Analysis:
-    files = [p for p in inputs.files() if is_test(Path(inputs.name(p))) or (p in inputs.paths and p.suffix in CODE)]
+    files = [p for p in inputs.files() if is_test(Path(inputs.name(p))) or (p in inputs.paths and is_code(p))]
     assertions = Assertions(Modules(inputs.root))
     findings: list[Finding] = []
     gaps, notes, scanned, read = [], [], 0, 0

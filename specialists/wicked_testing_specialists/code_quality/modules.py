@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from wicked_testing.api import in_test_folder, is_test
 from wicked_testing_specialists.code_quality.syntax import Definition, Function, dotted, is_fixture, statements
-from wicked_testing_specialists.source_files import UnreadableError, in_test_folder, is_test, parse_python
+from wicked_testing_specialists.source_files import UnreadableError, parse_python
 
 _DEPTH = 12  # imports and base classes can form circles
 

@@ -2,14 +2,10 @@
 
 import os
 import re
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from wicked_testing.api import Inputs
-from wicked_testing_specialists.source_files import in_test_folder
+from wicked_testing.api import Inputs, is_document, is_tool_state
 
-_NOT_SOURCE = re.compile(r"(^|/)(\.git|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.?venv)(/|$)")
-_PROSE = (".md", ".rst", ".adoc")
-_PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
 _HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
 
 
@@ -17,23 +13,15 @@ class NoDiffError(Exception):
     pass
 
 
-def is_plain_doc(name: str) -> bool:
-    """Markdown elsewhere may be a template, a fixture or a scenario."""
-    path = PurePosixPath(name.lower())
-    in_docs = path.parts[0] in ("doc", "docs") and path.suffix in (*_PROSE, ".txt", ".png", ".jpg", ".gif", ".svg")
-    is_doc = in_docs or bool(_PAPERS.fullmatch(path.name)) or (len(path.parts) == 1 and path.suffix in _PROSE)
-    return is_doc and not in_test_folder(path)
-
-
 def _names(listing: str | None) -> set[str]:
-    return {name for name in (listing or "").split("\0") if name and not _NOT_SOURCE.search(name)}
+    return {name for name in (listing or "").split("\0") if name and not is_tool_state(name)}
 
 
 def project_files(inputs: Inputs) -> set[str]:
     if names := _names(inputs.git("ls-files", "-z", "--cached", "--others", "--exclude-standard")):
         return {name for name in names if (inputs.root / name).is_file()}
     for folder, inner, files in os.walk(inputs.root):
-        inner[:] = [name for name in inner if not _NOT_SOURCE.search(name)]
+        inner[:] = [name for name in inner if not is_tool_state(name)]
         names |= {inputs.name(Path(folder, name)) for name in files}
     return names
 
@@ -57,7 +45,7 @@ class Changes:
         if not self._base or listing is None or untracked is None:
             raise NoDiffError(f"git cannot compare with {base!r} here; set base=COMMIT, or name the changed files")
         prefix = (inputs.git("rev-parse", "--show-prefix") or "").rstrip("\n")
-        self.outside = sorted(n for n in _names(listing) if not n.startswith(prefix) and not is_plain_doc(n))
+        self.outside = sorted(n for n in _names(listing) if not n.startswith(prefix) and not is_document(n))
         self._whole = _names(untracked)
         tracked = {name.removeprefix(prefix) for name in _names(listing) if name.startswith(prefix)}
         # A report's path starts from wherever the command was typed.

@@ -4,9 +4,9 @@ import posixpath
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from wicked_testing.api import Analysis, Finding, Inputs
+from wicked_testing.api import Analysis, Finding, Inputs, in_test_folder, is_code, is_test
 from wicked_testing_specialists.impact.changes import Changes
-from wicked_testing_specialists.source_files import CODE, in_test_folder, is_test, some
+from wicked_testing_specialists.source_files import some
 
 
 def changed_line_coverage(inputs: Inputs, changes: Changes, files: set[str]) -> Analysis:
@@ -20,7 +20,7 @@ def changed_line_coverage(inputs: Inputs, changes: Changes, files: set[str]) -> 
         if is_test(path) or in_test_folder(path) or path.name == "conftest.py":
             continue
         if name not in ran:
-            missing += [name] if path.suffix in CODE else []
+            missing += [name] if is_code(path) else []
             continue
         touched = changes.touched(name, set(ran[name]))
         missed = sorted(line for line in touched if not ran[name][line])

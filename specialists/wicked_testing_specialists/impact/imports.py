@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from wicked_testing_specialists.source_files import SCRIPTS, UnreadableError, is_test, parse_python, read_text
+from wicked_testing.api import SCRIPT_SUFFIXES, is_test
+from wicked_testing_specialists.source_files import UnreadableError, parse_python, read_text
 
-_WITH_IMPORTS = (*SCRIPTS, ".vue", ".svelte")
+_WITH_IMPORTS = (*SCRIPT_SUFFIXES, ".vue", ".svelte")
 _SPECIFIER = re.compile(
     r"""\b(?:from|import|require|(?:require|import)Actual|mock)\s*\(?\s*(?:/\*.*?\*/\s*)?['"`]([^'"`\n]+)['"`]"""
 )

@@ -2,11 +2,11 @@
 
 from pathlib import PurePosixPath
 
-from wicked_testing.api import Analysis, Finding, Inputs
-from wicked_testing_specialists.impact.changes import Changes, NoDiffError, is_plain_doc, project_files
+from wicked_testing.api import Analysis, Finding, Inputs, is_document, is_test
+from wicked_testing_specialists.impact.changes import Changes, NoDiffError, project_files
 from wicked_testing_specialists.impact.coverage import changed_line_coverage
 from wicked_testing_specialists.impact.imports import Graph
-from wicked_testing_specialists.source_files import is_test, some
+from wicked_testing_specialists.source_files import some
 
 
 def select(inputs: Inputs) -> Analysis:
@@ -54,7 +54,7 @@ def _reached(
         return bool(reached)
 
     for name in sorted(changed):
-        if choose(name, "changed" if name in files else "was deleted") or is_plain_doc(name):
+        if choose(name, "changed" if name in files else "was deleted") or is_document(name):
             continue
         if name not in files and is_test(PurePosixPath(name)):
             findings.append(Finding("warning", "this test file was deleted", name, rule="deleted-test"))

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from wicked_testing.api import Finding, Inputs
+from wicked_testing.api import Finding, Inputs, in_test_folder, is_code, is_test
 from wicked_testing_specialists.snapshots.layouts import is_snapshot
-from wicked_testing_specialists.source_files import CODE, in_test_folder, is_test, some
+from wicked_testing_specialists.source_files import some
 
 _DIFF = ("--name-status", "--no-renames", "--relative", "-z")
 
@@ -48,4 +48,4 @@ def _statuses(listing: str) -> dict[str, str]:
 
 
 def _is_source(path: Path) -> bool:
-    return path.suffix in CODE and not (is_test(path) or in_test_folder(path) or is_snapshot(path))
+    return is_code(path) and not (is_test(path) or in_test_folder(path) or is_snapshot(path))

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from wicked_testing_specialists.source_files import SCRIPTS, UnreadableError, read_text
+from wicked_testing.api import SCRIPT_SUFFIXES
+from wicked_testing_specialists.source_files import UnreadableError, read_text
 
 _JEST_ENTRY = re.compile(r"^exports\[`((?:\\[\s\S]|[^`\\])*)`\] =\s*`((?:\\[\s\S]|[^`\\])*)`;", re.MULTILINE)
 _AMBER_ENTRY = re.compile(r"^# name: (.*)\n((?:(?!# ---|# name: ).*\n)*)# ---", re.MULTILINE)
@@ -29,7 +30,7 @@ def is_snapshot(path: Path) -> bool:
 
 
 def _is_playwright(folder: str) -> bool:
-    return folder.endswith(tuple(f"{suffix}-snapshots" for suffix in SCRIPTS))
+    return folder.endswith(tuple(f"{suffix}-snapshots" for suffix in SCRIPT_SUFFIXES))
 
 
 def layout_of(path: Path) -> Layout | None:
@@ -38,7 +39,7 @@ def layout_of(path: Path) -> Layout | None:
         if _is_playwright(parent.name):
             test_file = parent.with_name(parent.name.removesuffix("-snapshots"))
             return Layout("playwright", test_file, path.relative_to(parent).as_posix())
-    if folder.name == "__snapshots__" and path.suffix == ".snap" and path.stem.endswith(SCRIPTS):
+    if folder.name == "__snapshots__" and path.suffix == ".snap" and path.stem.endswith(SCRIPT_SUFFIXES):
         return Layout("jest", folder.parent / path.stem)
     if folder.name == "__snapshots__" and path.suffix == ".ambr":
         return Layout("amber", folder.parent / f"{path.stem}.py")

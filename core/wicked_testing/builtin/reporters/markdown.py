@@ -39,7 +39,10 @@ def _for_a_pull_request(runs: Sequence[RunResult]) -> str:
     parts = [f"# wicked-testing: {ordered[0].verdict}", f"**Runs**: {_totals(runs)}", "\n".join(table)]
     if stale := sum(isinstance(run, AuditedRun) and run.stale for run in runs):
         parts[0] += ", but stale"
-        parts.insert(2, f"**Stale**: the source has changed since {stale} of these runs. They do not speak for it.")
+        parts.insert(
+            2,
+            f"**Stale**: {stale} of these runs tested other code or checks, and prove nothing of today's.",
+        )
     return "\n\n".join([*parts, *_fitting(details, "runs' details")])
 
 

@@ -72,6 +72,9 @@ _QUERIES = {
         JOIN runs r ON r.id = (
             SELECT id FROM runs WHERE scenario_id = s.id AND status != 'running' ORDER BY started_at DESC LIMIT 1)
         WHERE {_CHOSEN} ORDER BY r.started_at""",
+    "runs_on_source": """SELECT id, scenario_id, scenario_sha256, status, started_at FROM runs INDEXED BY runs_by_source
+        WHERE status IN ('passed', 'failed', 'partial', 'inconclusive', 'errored', 'skipped')
+        AND source_fingerprint = :fingerprint ORDER BY started_at DESC""",
     # What the oracle works its answers out from.
     "scenario_names": f"""SELECT {_NAMES}, s.source_path,
         EXISTS (SELECT 1 FROM runs WHERE scenario_id = s.id) AS has_run

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from attrs import evolve
+
 from wicked_testing.cli import phases
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
-from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error, old_commit
+from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error
 from wicked_testing.cli.inputs import read_text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.person import Person
@@ -12,18 +14,16 @@ from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.scenario import Scenario
-from wicked_testing.pipeline.acceptance.headless import accept
+from wicked_testing.pipeline.acceptance.headless import REVIEW_TIMEOUT, accept, configured_reviewer, require_usable
 from wicked_testing.pipeline.acceptance.players import CommandReviewer, Host, Reviewer
-from wicked_testing.pipeline.run import Job
+from wicked_testing.pipeline.batch import run_all
+from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.scenario.planning import read_plan
 from wicked_testing.scenario.selection import Selection
 
-_TIMEOUT = 300
 # Each flag, and the flag and values that it goes with.
 _GOES_WITH = {
     "run": ("phase", ("execute", "review")),
@@ -44,7 +44,7 @@ def configure(parser: Parser) -> None:
     who.add_argument("--interactive", action="store_true", help="review it yourself, at a prompt")
     who.add_argument("--review", metavar="FILE", help="with --phase review: the reviewer's reply; - is stdin")
     parser.add_argument("--plan", metavar="FILE", help="use this plan and no writer")
-    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help=f"for each role; default: {_TIMEOUT}")
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help=f"for each role; default: {REVIEW_TIMEOUT}")
     by_phase = parser.add_argument_group("by phase")
     by_phase.add_argument("--phase", choices=("write", "execute", "review"))
     by_phase.add_argument("--run", metavar="ID", help="the run to go on with")
@@ -69,22 +69,20 @@ def run(options: Options) -> Reply:
 def _headless(ledger: Ledger, options: Options) -> Reply:
     selection = choose(ledger, options)
     plan = _plan(ledger, options, _only(selection)) if options.plan else None
-    reviewer, commit = _reviewer(ledger, options), old_commit(ledger, options)
-    host = reviewer if isinstance(reviewer, Host) else None
-    if host:
-        host.require_usable(("reviewer", "writer", "executor"))
-    sources = Sources(ledger, (scenario.path for scenario in selection.scenarios))
-    with Presenter(ledger.registry, options.json or options.interactive) as presenter, Interrupts() as interrupts:
-        for scenario in selection.scenarios:
-            if not interrupts.count:
-                job = Job(scenario, sources, interrupts, presenter.progress, plan, fails_on=commit)
-                presenter.add(accept(ledger, job, host, reviewer))
-    return presenter.reply(malformed_error(selection), interrupts.count > 0)
+    with Presenter(ledger.registry, options.json or options.interactive) as presenter:
+        session = Session(ledger, selection.scenarios, presenter.progress, options.fails_on)
+        reviewer = require_usable(_reviewer(ledger, options))
+        with session:
+            presenter.runs, _ = run_all(
+                session, selection.scenarios, runner=lambda job: accept(evolve(job, plan=plan), reviewer)
+            )
+    return presenter.reply(malformed_error(selection), session.interrupted)
 
 
 def _by_phase(ledger: Ledger, options: Options) -> Reply:
     if options.phase == "write":
-        return phases.write_phase(ledger, _only(choose(ledger, options)), old_commit(ledger, options))
+        commit = Session(ledger, fails_on=options.fails_on).old_commit
+        return phases.write_phase(ledger, _only(choose(ledger, options)), commit)
     reviewer = None if options.review else _reviewer(ledger, options)
     if isinstance(reviewer, Host):
         try:
@@ -102,8 +100,8 @@ def _by_phase(ledger: Ledger, options: Options) -> Reply:
     else:
         scenario = _only(choose(ledger, options))
         plan = _plan(ledger, options, scenario) if options.plan else Plan()
-        sources, commit = Sources(ledger, [scenario.path]), old_commit(ledger, options)
-        stage = phases.start_execution(ledger, Job(scenario, sources, Interrupts(), plan=plan, fails_on=commit))
+        session = Session(ledger, [scenario], fails_on=options.fails_on)
+        stage = phases.start_execution(ledger, Job(session, scenario, plan))
     if stage.packet and reviewer:
         stage = phases.review_phase(ledger, stage.run_id, None, reviewer)
     return phases.reply_for(ledger, stage, options.json)
@@ -122,12 +120,9 @@ def _plan(ledger: Ledger, options: Options, scenario: Scenario) -> Plan:
 
 
 def _reviewer(ledger: Ledger, options: Options) -> Reviewer | None:
-    config = ledger.config
-    timeout = options.timeout or config.get("review_timeout", _TIMEOUT)
+    timeout = options.timeout or ledger.config.get("review_timeout", REVIEW_TIMEOUT)
     if options.interactive:
         return Person()
     if options.reviewer_cmd:
         return CommandReviewer(options.reviewer_cmd, Path.cwd(), timeout)
-    if host := options.host or config.get("host"):
-        return Host(ledger.registry, host, timeout)
-    return CommandReviewer(config["reviewer_cmd"], ledger.root, timeout) if config.get("reviewer_cmd") else None
+    return Host(ledger.registry, options.host, timeout) if options.host else configured_reviewer(ledger, timeout)

@@ -2,28 +2,31 @@
 
 import os
 
-from attrs import evolve
-
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
-from wicked_testing.cli.choosing import add_fails_on, add_init, old_commit
-from wicked_testing.cli.output import Reply
+from wicked_testing.cli.choosing import add_fails_on, add_init
+from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter
-from wicked_testing.ledger.sources import Sources
+from wicked_testing.ledger.config import CONFIG
 from wicked_testing.model.scenario import DOUBT_KINDS
-from wicked_testing.pipeline.run import Job, run_scenario
+from wicked_testing.model.suite import DEFAULT_TIMEOUT, Suite
+from wicked_testing.pipeline.batch import run_all
+from wicked_testing.pipeline.session import Session
+from wicked_testing.pipeline.suites import declare, keep_settings
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.runner.interrupts import Interrupts
-from wicked_testing.scenario.capture import captured
+from wicked_testing.scenario.capture import as_scenario, script_of
 
-_TIMEOUT = 3600
+_HOLDS_A_SECRET = (
+    f"The command holds a secret, so it is not written to {CONFIG}, and other clones will not know this suite. "
+    "Keep the secret in a variable, and put the command in single quotes: -- 'tool --token \"$API_TOKEN\"'."
+)
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--name", type=text, help="with a name, `gate` covers it")
+    parser.add_argument("--name", type=text, help="declare it as a suite, which `prove` and `gate` cover")
     parser.add_argument("--assert", dest="asserts", action="append", default=[], metavar="A", help="as an Assert line")
     parser.add_argument("--allow", action="append", default=[], choices=DOUBT_KINDS, help="lift a kind of doubt")
-    parser.add_argument("--timeout", type=seconds, default=_TIMEOUT, metavar="SECONDS", help=f"default: {_TIMEOUT}")
+    parser.add_argument("--timeout", type=seconds, metavar="SECONDS", help=f"default: {DEFAULT_TIMEOUT}")
     parser.add_argument("command", nargs="+", metavar="-- CMD")
     add_init(parser)
     add_fails_on(parser)
@@ -32,24 +35,15 @@ def configure(parser: Parser) -> None:
 def run(options: Options) -> Reply:
     if not "".join(options.command).strip():
         raise usage_error("The command is empty.", "capture")
-    with open_project(options.init) as ledger:
-        folder, validate = os.path.relpath(".", ledger.root), Operators(ledger.registry).problem
+    with open_project(options.init) as ledger, Presenter(ledger.registry, options.json) as presenter:
+        script, folder = script_of(options.command), os.path.relpath(".", ledger.root)
+        typed = Suite(options.name or "", script, folder, asserts=tuple(options.asserts), allow=tuple(options.allow))
         try:
-            scenario = captured(options.name, options.command, options.asserts, options.allow, folder, validate)
+            scenario = as_scenario(keep_settings(ledger, typed, options.timeout), Operators(ledger.registry).problem)
         except ValueError as error:
             raise usage_error(f"--assert cannot be read: {error}.", "capture") from None
-        scenario = evolve(scenario, timeout=options.timeout, capture=(folder, *_again(options)) if options.name else ())
-        sources, commit = Sources(ledger), old_commit(ledger, options)
-        with Presenter(ledger.registry, options.json) as presenter, Interrupts() as interrupts:
-            presenter.add(run_scenario(ledger, Job(scenario, sources, interrupts, presenter.progress, fails_on=commit)))
-        sources.after_runs()
-    return presenter.reply(interrupted=interrupts.count > 0)
-
-
-def _again(options: Options) -> list[str]:
-    flags = [f"--name={options.name}", *(f"--assert={each}" for each in options.asserts)]
-    flags += [
-        *(f"--allow={kind}" for kind in options.allow),
-        *[f"--timeout={options.timeout:g}"] * (options.timeout != _TIMEOUT),
-    ]
-    return ["capture", *flags, "--", *options.command]
+        with Session(ledger, [scenario], presenter.progress, options.fails_on) as session:
+            if options.name and not declare(ledger, scenario):
+                note(_HOLDS_A_SECRET)
+            presenter.runs, _ = run_all(session, [scenario])
+    return presenter.reply(interrupted=session.interrupted)

@@ -1,15 +1,15 @@
-"""Is every scenario and named capture proven on the code as it is now? Exits 0 or 1."""
+"""Is every scenario and suite proven on the code as it is now? Exits 0 or 1."""
 
 import json
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, text
-from wicked_testing.cli.gate_text import clearing_command, gate_text
+from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.stop_hook import stop_hook
-from wicked_testing.ledger.names import forget_scenario
+from wicked_testing.gate.rules import Gate, check_gate
+from wicked_testing.ledger.names import retire
 from wicked_testing.ledger.runs import open_ledger
-from wicked_testing.pipeline.gate import Gate, check_gate
 
 
 def configure(parser: Parser) -> None:
@@ -17,7 +17,9 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--allow-unreviewed", action="store_true", help="open questions do not block")
     parser.add_argument("--strict", action="store_true", help="warnings block too")
     parser.add_argument("--hook", action="store_true", help="act as an AI CLI's stop hook")
-    parser.add_argument("--forget", type=text, metavar="NAME", help="first retire a capture or a removed scenario")
+    parser.add_argument(
+        "--forget", type=text, metavar="NAME", help="first retire a suite, a capture or a removed scenario"
+    )
 
 
 def run(options: Options) -> Reply:
@@ -29,21 +31,13 @@ def run(options: Options) -> Reply:
         answer = stop_hook(objection)
         return Reply(answer, json.dumps(answer) if answer else "")
     gate, command = _check(Path.cwd(), options)
-    data = {
-        "passed": gate.passed,
-        "blockers": [each._asdict() for each in gate.blockers],
-        "warnings": [each._asdict() for each in gate.warnings],
-        "notes": [each._asdict() for each in gate.notes],
-        "proven": gate.proven,
-        "command": command,
-    }
-    return Reply(data, gate_text(gate, command), 0 if gate.passed else 1)
+    return Reply(gate_data(gate, command), gate_text(gate, command), 0 if gate.passed else 1)
 
 
 def _check(folder: Path, options: Options) -> tuple[Gate, str | None]:
     with open_ledger(folder) as ledger:
         if options.forget:
-            forget_scenario(ledger, options.forget)
+            retire(ledger, options.forget)
             note(f"{options.forget} is retired.")
         gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict)
-        return gate, clearing_command(ledger, gate, options.allow_unreviewed)
+        return gate, clearing_command(ledger, gate, options.allow_unreviewed, whole=not options.paths)

@@ -1,4 +1,4 @@
-"""Write a report: by default, of each scenario's latest run. Exits 0 whatever the verdicts; `gate` is for deciding."""
+"""Write a report, by default of the runs that the gate goes by. Exits 0 whatever the verdicts: `gate` decides."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,17 +10,16 @@ from wicked_testing.cli.arguments import Options, Parser, text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.errors import WickedError
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.gate.status import Statuses
 from wicked_testing.ledger.results import result_of
 from wicked_testing.ledger.runs import find_run
-from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import AuditedRun
 from wicked_testing.model.text import plural
 from wicked_testing.oracle.dates import parse_time
 from wicked_testing.verdict.rules import worst
 
-_STALE = "The source has changed since this run."
+_STALE = "This run is not about the code, the scenario and the settings as they are now."
 
 
 def configure(parser: Parser) -> None:
@@ -35,17 +34,16 @@ def run(options: Options) -> Reply:
     by_suffix = {".html": "html", ".xml": "junit", ".json": "ctrf"}.get(output.suffix.lower() if output else "")
     form = options.format or by_suffix or "markdown"
     with open_project() as ledger:
-        sources = Sources(ledger)
-        runs = list(_results(ledger, sources, _chosen(ledger, options)))
+        statuses = Statuses(ledger)
+        runs = list(_results(statuses, _chosen(statuses, options)))
         if not runs:
             hint = "Give an earlier --since." if options.since else "Run a scenario first."
             raise WickedError("ERR_RUN_NOT_FOUND", "There is no run to report.", hint)
         document = ledger.registry.report(form, runs, ledger.root)
         if output:
-            sources.before_run()
             output.parent.mkdir(parents=True, exist_ok=True)
             output.write_text(document, encoding="utf-8", errors="replace")
-            sources.after_runs()  # The report is output, and must not make the proofs that it shows stale.
+            statuses.reader.note_output(output)
     data = {"format": form, "verdict": worst(run.verdict for run in runs), "count": len(runs)}
     data["stale"] = sum(run.stale for run in runs)
     if not output:
@@ -53,25 +51,23 @@ def run(options: Options) -> Reply:
     return Reply({**data, "output": str(output)}, f"Wrote {output}: {plural(len(runs), 'run')}, {data['verdict']}.")
 
 
-def _results(ledger: Ledger, sources: Sources, records: list[Record]) -> Iterator[AuditedRun]:
-    now, stale = sources.now(), dict[str, bool]()
+def _results(statuses: Statuses, records: list[Record]) -> Iterator[AuditedRun]:
     for record in records:
-        if (then := record.get("source_fingerprint")) and then not in stale:
-            stale[then] = sources.changed_since(record, now) != []
-        result = result_of(ledger, record)
-        yield evolve(result, stale=True, notes=(*result.notes, _STALE)) if then and stale[then] else result
+        result = result_of(statuses.ledger, record)
+        yield evolve(result, stale=True, notes=(*result.notes, _STALE)) if statuses.is_stale(record) else result
 
 
-def _chosen(ledger: Ledger, options: Options) -> list[Record]:
-    named, project, rows = [find_run(ledger, name) for name in options.run], ledger.config["project"], []
+def _chosen(statuses: Statuses, options: Options) -> list[Record]:
+    ledger = statuses.ledger
+    runs = [find_run(ledger, name) for name in options.run]
     if options.since is not None:
         since = parse_time(options.since, datetime.now().astimezone())
-        rows = ledger.query("recent_runs", {"project": project, "since": since})[::-1]
-    elif not named:
-        # After a merge, one scenario has several records.
-        latest = {
-            (r["scenario_name"], r["source_path"] or ""): r for r in ledger.query("latest_runs", {"project": project})
-        }
-        rows = [latest[key] for key in sorted(latest)]
-    found = (run for row in rows if row["status"] != "running" and (run := ledger.get("runs", row["id"])))
-    return list({run["id"]: run for run in (*named, *found)}.values())
+        rows = ledger.query("recent_runs", {"project": ledger.config["project"], "since": since})[::-1]
+        runs += (run for row in rows if row["status"] != "running" and (run := ledger.get("runs", row["id"])))
+    elif not runs:
+        for item in sorted([*statuses.scope.items, *statuses.scope.others], key=lambda item: (item.name, item.path)):
+            status = statuses.of(item)
+            # A suite that the config does not have belongs to another branch, unless it ran on this very code.
+            if status.run and (item.kind != "other" or status.run.facts.kind != "suite" or status.current):
+                runs.append(status.run.record)
+    return list({run["id"]: run for run in runs}.values())

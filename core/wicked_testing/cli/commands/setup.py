@@ -26,5 +26,6 @@ def run(options: Options) -> Reply:
     return Reply(
         {"project": config["project"], "capabilities": config["capabilities"], "root": str(root)},
         f"The project {config['project']} is set up in {root / FOLDER}.\nTools found: {found}.\n"
-        "Next: write a scenario in scenarios/ and run `wicked-testing run`.",
+        "Next: declare your tests with `wicked-testing capture --name unit -- COMMAND`, or write a scenario in "
+        "scenarios/. Then run `wicked-testing prove`.",
     )

@@ -13,29 +13,49 @@ from wicked_testing.model.plan import Plan
 from wicked_testing.model.replies import read_reply
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.review import Attestation
-from wicked_testing.pipeline.acceptance.players import Host, Reviewer
+from wicked_testing.pipeline.acceptance.players import CommandReviewer, Host, Reviewer
 from wicked_testing.pipeline.acceptance.prompts import prompt_for, writer_job
 from wicked_testing.pipeline.acceptance.reviewing import review_and_finish
 from wicked_testing.pipeline.attending import Attendant
-from wicked_testing.pipeline.run import Job, begin, execute, secrets_of
+from wicked_testing.pipeline.run import begin, execute, secrets_of
+from wicked_testing.pipeline.session import Job
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.scenario.planning import read_plan
 
+REVIEW_TIMEOUT = 300
 
-def accept(ledger: Ledger, job: Job, host: Host | None, reviewer: Reviewer | None) -> RunResult:
+
+def configured_reviewer(ledger: Ledger, timeout: float | None = None) -> Reviewer | None:
+    config = ledger.config
+    timeout = timeout or config.get("review_timeout", REVIEW_TIMEOUT)
+    if config.get("host"):
+        return Host(ledger.registry, config["host"], timeout)
+    return CommandReviewer(config["reviewer_cmd"], ledger.root, timeout) if config.get("reviewer_cmd") else None
+
+
+def require_usable(reviewer: Reviewer | None) -> Reviewer | None:
+    if isinstance(reviewer, Host):
+        reviewer.require_usable(("reviewer", "writer", "executor"))
+    return reviewer
+
+
+def accept(job: Job, reviewer: Reviewer | None) -> RunResult:
+    """An AI CLI plays all three roles. Any other reviewer only reviews."""
+    session, host = job.session, reviewer if isinstance(reviewer, Host) else None
     if host:
-        job = evolve(job, attendant=_executor(host, ledger.root, job.interrupts))
+        job = evolve(job, attendant=_executor(host, session.ledger.root, session.interrupts))
     if job.plan is None:
-        job = _with_written_plan(ledger, job, host) if host else evolve(job, plan=Plan())
-    with begin(ledger, job) as live:
-        return review_and_finish(live, execute(ledger, job, live), reviewer, job.interrupts)
+        job = _with_written_plan(job, host) if host else evolve(job, plan=Plan())
+    with begin(job) as live:
+        return review_and_finish(live, execute(job, live), reviewer, session.interrupts)
 
 
-def _with_written_plan(ledger: Ledger, job: Job, host: Host) -> Job:
-    job.progress.waiting(f"{host.name} is writing the plan")
+def _with_written_plan(job: Job, host: Host) -> Job:
+    session, ledger = job.session, job.session.ledger
+    session.progress.waiting(f"{host.name} is writing the plan")
     prompt = prompt_for("writer", writer_job(job.scenario, secrets_of(job.scenario)))
-    written = host.ask("writer", prompt, ledger.root, job.interrupts)
+    written = host.ask("writer", prompt, ledger.root, session.interrupts)
     problem = written.problem
     try:
         if not problem:

@@ -16,19 +16,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import asdict, evolve
+from attrs import asdict
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes, write_atomically
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.convert import structure
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.review import Attestation
 from wicked_testing.pipeline.acceptance.phases import execute_and_park, patience_of
-from wicked_testing.pipeline.run import Job, begin
+from wicked_testing.pipeline.run import begin
+from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.scenario.reader import parse_scenario
 
 _POLL_SECONDS = 0.02
@@ -57,7 +56,7 @@ def start(ledger: Ledger, job: Job) -> tuple[str, dict[str, Any] | None]:
         os.close(alive)
         assert keeper.stdin and keeper.stdout
         with keeper.stdin, suppress(BrokenPipeError):
-            keeper.stdin.write(json_bytes(order | {"fails_on": job.fails_on}))
+            keeper.stdin.write(json_bytes(order | {"fails_on": job.session.old_commit}))
         with keeper.stdout:
             first = json.loads(keeper.stdout.readline() or "{}")
         if "run_id" not in first:
@@ -106,7 +105,10 @@ def _is_alive(mailbox: Path) -> bool:
 
 def _keep(mailbox: Path) -> None:
     order = json.load(sys.stdin)
-    with Ledger() as ledger, Interrupts() as interrupts:
+    with Ledger() as ledger:
+        scenario = parse_scenario(order["text"], order["path"], Operators(ledger.registry).problem)
+        session = Session(ledger, [scenario], fails_on=order["fails_on"])
+        interrupts = session.interrupts
 
         def attend(task: dict[str, Any], idle: Callable[[float], None]) -> Attestation | str:
             write_atomically(mailbox / "task", json_bytes(task))
@@ -121,13 +123,11 @@ def _keep(mailbox: Path) -> None:
             (mailbox / "attestation").unlink()
             return attestation
 
-        scenario = parse_scenario(order["text"], order["path"], Operators(ledger.registry).problem)
-        sources = Sources(ledger, [scenario.path])
-        job = Job(scenario, sources, interrupts, plan=structure(order["plan"], Plan), fails_on=order["fails_on"])
-        with begin(ledger, job) as live:
+        job = Job(session, scenario, structure(order["plan"], Plan), attend)
+        with session, begin(job) as live:
             _link(ledger, live.id).symlink_to(mailbox)
             print(json.dumps({"run_id": live.id}), flush=True)
-            execute_and_park(ledger, evolve(job, attendant=attend), live)
+            execute_and_park(job, live)
         _link(ledger, live.id).unlink(missing_ok=True)
 
 

@@ -14,7 +14,8 @@ from wicked_testing.model.result import RunResult
 from wicked_testing.pipeline.acceptance.packet import Packet, make_packet
 from wicked_testing.pipeline.acceptance.reviewing import finish_reviewed
 from wicked_testing.pipeline.pending import Pending, judged
-from wicked_testing.pipeline.run import Job, execute
+from wicked_testing.pipeline.run import execute
+from wicked_testing.pipeline.session import Job
 
 PATIENCE_SECONDS = 900
 _REVIEW_PATIENCE = 4  # A run that waits for review holds no process, so it can wait this many times as long.
@@ -40,12 +41,12 @@ def patience_of(ledger: Ledger) -> float:
     return float(ledger.config.get("phase_timeout", PATIENCE_SECONDS))
 
 
-def execute_and_park(ledger: Ledger, job: Job, live: LiveRun) -> Stage:
-    pending = execute(ledger, job, live)
+def execute_and_park(job: Job, live: LiveRun) -> Stage:
+    pending = execute(job, live)
     if not pending.askable:
         return Stage(live.id, result=finish_reviewed(live, pending, None, None))
     parked = Parked(pending, make_packet(live.folder, pending))
-    live.park(asdict(parked), _REVIEW_PATIENCE * patience_of(ledger), parked.packet.path)
+    live.park(asdict(parked), _REVIEW_PATIENCE * patience_of(live.ledger), parked.packet.path)
     return stage_of(parked)
 
 

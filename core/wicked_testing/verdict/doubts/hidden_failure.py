@@ -13,19 +13,18 @@ from wicked_testing.verdict.doubts.shell_commands import is_probe
 from wicked_testing.verdict.doubts.unseen_status import may_hide, unseen_in
 
 KIND = "hidden-failure"
-_ALLOW = f"If it is meant, add `**Allow**: {KIND}` to the step."
 
 
 class Hidden(NamedTuple):
     doubt: Doubt
-    missing_command: bool
+    missing_command: str = ""
 
 
 def find(observation: Observation) -> list[Hidden]:
     if not observation.watched:
         line = observation.block.line
         why = "the block could not be watched: it set its own DEBUG trap, ran `set +T`, or failed in too many places"
-        return [Hidden(Doubt(KIND, f"line {line}: {why}. Move that code into a script. {_ALLOW}", line), False)]
+        return [Hidden(Doubt.of(KIND, line, why, "Move that code into a script"))]
     if not observation.transitions and not may_hide(observation.block):
         return []
     code = Code(observation)
@@ -60,12 +59,11 @@ def _unexpected(observation: Observation, lost: list[tuple[Failure, Loss]]) -> l
 
 def _describe(code: Code, failure: Failure, loss: Loss) -> Hidden:
     line, missing = code.line(failure.command), failure.status == NOT_FOUND
-    what = f"`{one_line(failure.command.text)}` " + ("was not found" if missing else f"exited {failure.status}")
-    detail = f"line {line}: {what} {loss.how}. {loss.remedy}. {_ALLOW}"
-    return Hidden(Doubt(KIND, detail, line), missing)
+    command = one_line(failure.command.text)
+    what = f"`{command}` " + ("was not found" if missing else f"exited {failure.status}")
+    return Hidden(Doubt.of(KIND, line, f"{what} {loss.how}", loss.remedy), command if missing else "")
 
 
 def _describe_unseen(observation: Observation, command: Node, loss: Loss) -> Hidden:
     line = observation.block.line + command.source.count("\n", 0, command.start)
-    detail = f"line {line}: `{one_line(command.text)}` {loss.how}. {loss.remedy}. {_ALLOW}"
-    return Hidden(Doubt(KIND, detail, line), False)
+    return Hidden(Doubt.of(KIND, line, f"`{one_line(command.text)}` {loss.how}", loss.remedy))

@@ -66,7 +66,7 @@ def calls(block: Block, runner: str) -> list[int]:
 def doubt(kind: str, block: Block, offset: int, finding: str, remedy: str) -> Doubt:
     line = block.line + offset
     command = one_line(block.code.split("\n")[offset])
-    return Doubt(kind, f"line {line}: `{command}` {finding}. {remedy}, or add `**Allow**: {kind}` to the step.", line)
+    return Doubt.of(kind, line, f"`{command}` {finding}", remedy)
 
 
 def likeliest(block: Block, runner: str, output_line: str, nth: int = 0) -> int:

@@ -56,17 +56,18 @@ def _from_ledger(ledger: Ledger, runs: Sequence[RunResult]) -> History:
         for run in runs
     ]
     projects = sorted({entry.key[0] for entry in entries})
-    others = [row for row in rows.values() if row["project_name"] in projects and row["status"] != "running"]
+    health, flaky, regressions = (
+        [row for project in projects for row in _rows(ledger, query, project)]
+        for query in ("suite_health", "flaky_scenarios", "regressions")
+    )
+    shown = {*map(key_of, health), *(entry.key for entry in entries)}  # not what was retired
+    others = [row for row in rows.values() if key_of(row) in shown and row["status"] != "running"]
     # However old it is, a scenario's latest run is what its state rests on.
     latest = {key_of(row): row for row in reversed(others)}
     wanted = {row["id"]: row for row in (*others[:MOST_OTHER_RUNS], *latest.values())}
     for run_id, row in wanted.items():
         if record := ledger.get("runs", run_id):
             entries.append(Entry(key_of(row), result_of(ledger, record), False))
-    health, flaky, regressions = (
-        [row for project in projects for row in _rows(ledger, query, project)]
-        for query in ("suite_health", "flaky_scenarios", "regressions")
-    )
     unread = len(others) - len(wanted)
     return History(_newest_first(entries), ledger.folder / "evidence", health, flaky, regressions, unread)
 

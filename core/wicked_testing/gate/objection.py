@@ -1,0 +1,23 @@
+"""A reason why the gate is closed, or a warning."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_MOST_FILES = 1000
+CHANGED_DURING = (
+    "{} changed while it ran, so that run proves nothing. "
+    "If a run generates such a file, list it under not_source in the config, or keep it out of git"
+)
+
+
+class Objection(NamedTuple):
+    scenario: str | None  # the name of a scenario or suite; None when it is about the whole project
+    reason: str
+    detail: str
+    files: Sequence[str] = ()
+
+
+def about_files(scenario: str | None, reason: str, detail: str, files: Sequence[str]) -> Objection:
+    """`{}` in `detail` stands for the first few of the files."""
+    more = f" and {len(files) - 10} more" if len(files) > 10 else ""
+    return Objection(scenario, reason, detail.replace("{}", ", ".join(files[:10]) + more, 1), list(files[:_MOST_FILES]))

@@ -1,0 +1,87 @@
+"""Runs what is not proven, and gives the gate's answer."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wicked_testing.errors import WickedError
+from wicked_testing.gate.rules import Gate, judge
+from wicked_testing.gate.scope import Item
+from wicked_testing.gate.status import Status, Statuses
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.result import RunResult
+from wicked_testing.pipeline.progress import Progress
+from wicked_testing.scenario.selection import take_shard
+
+
+class Request(NamedTuple):
+    names: Sequence[str] = ()
+    fresh: bool = False
+    strict: bool = False
+    allow_unreviewed: bool = False
+    at_once: int = 1
+    shard: tuple[int, int] | None = None
+
+
+class Proof(NamedTuple):
+    gate: Gate
+    runs: list[RunResult]
+    reused: list[str]  # proven already, and not run
+    left_out: list[str]  # not named, or in another shard
+    interrupted: bool = False
+    error: WickedError | None = None
+
+
+def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
+    statuses = Statuses(ledger, trusted=() if request.fresh else None)
+    chosen = _choose(ledger, statuses.scope.items, request)
+    reviews = bool(ledger.config.get("host") or ledger.config.get("reviewer_cmd")) and not request.allow_unreviewed
+    due = [item for item in chosen if item.is_runnable and _needs_a_run(statuses.of(item), reviews)]
+    runs: list[RunResult] = []
+    interrupted, error = False, None
+    if due:
+        from wicked_testing.pipeline.prove_runs import run_items
+
+        runs, interrupted, error = run_items(ledger, due, request.at_once, reviews, progress)
+        statuses = Statuses(ledger, trusted={run.run_id for run in runs} if request.fresh else None)
+    whole = not request.names and not request.shard
+    gate = judge(statuses, request.allow_unreviewed, request.strict, None if whole else chosen)
+    ran = {(item.name, item.path) for item in due}
+    unproven = {(item.name, item.path) for item in gate.unproven}
+    reused = [item.name for item in chosen if (item.name, item.path) not in ran | unproven]
+    places = {(item.name, item.path) for item in chosen}
+    left_out = [item.name for item in statuses.scope.items if not whole and (item.name, item.path) not in places]
+    if interrupted or error:
+        gate = gate._replace(passed=False)
+    return Proof(gate, runs, reused, left_out, interrupted, error)
+
+
+def _needs_a_run(status: Status, reviews: bool) -> bool:
+    """With no reviewer, another run would leave the same questions open."""
+    return status.state != "proven" and (reviews or status.state != "unreviewed")
+
+
+def _choose(ledger: Ledger, items: list[Item], request: Request) -> list[Item]:
+    if request.names:
+        named = {(item.name, item.path) for name in request.names for item in _find(ledger, items, name)}
+        items = [item for item in items if (item.name, item.path) in named]
+    if request.shard:
+        own = take_shard([(item.path, item.name) for item in items], *request.shard)
+        items = [item for item in items if (item.path, item.name) in own]
+    return items
+
+
+def _find(ledger: Ledger, items: Sequence[Item], typed: str) -> list[Item]:
+    """By name, in any letter case, or by the path of a scenario or of its folder."""
+    path = os.path.relpath(os.path.realpath(typed), ledger.root)
+    found = [item for item in items if item.name == typed]
+    found = found or [item for item in items if item.name.casefold() == typed.casefold()]
+    found = found or [item for item in items if f"{item.path}/".startswith(f"{path}/")]
+    if not found:
+        from difflib import get_close_matches
+
+        names = [item.name for item in items]
+        close = get_close_matches(typed, names) or names[:12]
+        hint = f"Did you mean {', '.join(close)}?" if close else "Declare one with `capture --name NAME -- COMMAND`."
+        raise WickedError("ERR_SCENARIO_NOT_FOUND", f"There is no suite or scenario {typed!r}.", hint)
+    return found

@@ -1,0 +1,77 @@
+"""The set-up that all the runs of one command share."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from attrs import frozen
+
+from wicked_testing.gate.scope import hash_definition, hash_settings
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.facts import RunFacts
+from wicked_testing.model.scenario import Scenario
+from wicked_testing.pipeline.attending import Attendant
+from wicked_testing.pipeline.progress import Progress
+from wicked_testing.pipeline.source_watch import SourceWatch
+from wicked_testing.runner.interrupts import Interrupts
+
+if TYPE_CHECKING:
+    from wicked_testing.model.plan import Plan
+
+
+class Session:
+    """While it is entered, Ctrl-C is a request to stop. `fails_on` is a ref on which each run must fail."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        scenarios: Iterable[Scenario] = (),
+        progress: Progress | None = None,
+        fails_on: str | None = None,
+    ) -> None:
+        self.ledger = ledger
+        self.progress = progress or Progress()
+        self.settings = hash_settings(ledger.config)
+        self.interrupts = Interrupts()
+        self.watch = SourceWatch(ledger, (scenario.path for scenario in scenarios))
+        self.old_commit = None
+        if fails_on:
+            from wicked_testing.pipeline.old_code import resolve_commit
+
+            self.old_commit = resolve_commit(ledger.root, fails_on)
+
+    def __enter__(self) -> Self:
+        self.interrupts.__enter__()
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self.interrupts.__exit__()
+        if kind is None:
+            self.watch.stop()
+
+    @property
+    def interrupted(self) -> bool:
+        return self.interrupts.count > 0
+
+    def facts_of(self, scenario: Scenario) -> RunFacts:
+        """What is known of a run before it starts."""
+        content = self.watch.start()
+        return RunFacts(
+            kind=scenario.kind,
+            scenario_path=scenario.path,
+            scenario_sha256=hash_definition(scenario, self.settings),
+            settings_sha256=self.settings,
+            inputs=scenario.inputs,
+            source_fingerprint=content.fingerprint(scenario.inputs),
+            commit=content.source.commit,
+        )
+
+
+@frozen
+class Job:
+    """One run that is to be made."""
+
+    session: Session
+    scenario: Scenario
+    plan: "Plan | None" = None  # set for `accept`, even when it adds nothing
+    attendant: Attendant | None = None
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,88 @@
+"""Tells from the files' status alone whether the source may have changed. That is far cheaper than asking git."""
+
+import os
+import threading
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from wicked_testing.source.listing import Listing, hash_files
+
+Stamp = tuple[int, int, int, int] | None  # size, inode and two times; None for a file that is gone
+
+_SECOND = 10**9
+_SHORTEST_PAUSE = 0.1
+_PAUSE_PER_LOOK = 20  # so that looking takes a twentieth of one core at most
+
+
+class Stamps:
+    """The status of files and of their folders, taken just after they were read at `read_at`, in nanoseconds."""
+
+    def __init__(self, root: Path, paths: Collection[str], read_at: int) -> None:
+        self._root = root
+        self._files = {path: self._stamp(path) for path in paths}
+        self._folders = {folder: self._stamp(folder) for folder in _folders_of(paths)}
+        stamps = (*self._files.values(), *self._folders.values())
+        self._unsettled = any(_is_recent(stamp[3], read_at) for stamp in stamps if stamp)
+
+    def written(self) -> set[str]:
+        """The files that were written or removed since, even with the same content."""
+        return {path for path, stamp in self._files.items() if self._stamp(path) != stamp}
+
+    def may_hide_more(self) -> bool:
+        """True when a file may have been added, or changed within one tick of the clock."""
+        return self._unsettled or any(self._stamp(folder) != stamp for folder, stamp in self._folders.items())
+
+    @contextmanager
+    def watch_for_undone_edits(self) -> Iterator[set[str]]:
+        """At its end, the set holds the files that had other content for a while, as under `git stash`."""
+        seen: list[Listing] = []
+        undone: set[str] = set()
+        stop = threading.Event()
+        thread = threading.Thread(target=self._poll, args=(stop, seen), daemon=True)
+        thread.start()
+        try:
+            yield undone
+        finally:
+            stop.set()
+            thread.join()
+        final = hash_files(self._root, {path for listing in seen for path in listing})
+        undone.update(path for listing in seen for path, content in listing.items() if final.get(path) != content)
+
+    def _poll(self, stop: threading.Event, seen: list[Listing]) -> None:
+        previous, hashed, pause = self._files, dict(self._files), _SHORTEST_PAUSE
+        while not stop.wait(pause):
+            started = time.monotonic()
+            now = {path: self._stamp(path) for path in self._files}
+            # A file that is gone, empty or still growing is being written again, perhaps with the same content.
+            steady = [
+                path for path, stamp in now.items() if hashed[path] != stamp == previous[path] and stamp and stamp[0]
+            ]
+            contents = hash_files(self._root, steady)
+            if whole := {path: content for path, content in contents.items() if self._stamp(path) == now[path]}:
+                seen.append(whole)
+            hashed.update((path, now[path]) for path in steady)
+            previous, pause = now, max(_SHORTEST_PAUSE, _PAUSE_PER_LOOK * (time.monotonic() - started))
+
+    def _stamp(self, path: str) -> Stamp:
+        try:
+            status = os.lstat(f"{self._root}/{path}")
+        except OSError:
+            return None
+        return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _folders_of(paths: Collection[str]) -> set[str]:
+    folders = {""}
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        while folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
+
+
+def _is_recent(changed_at: int, read_at: int) -> bool:
+    tick = _SECOND // 50 if changed_at % _SECOND else 2 * _SECOND  # Some file systems keep whole seconds.
+    return changed_at > read_at - tick
