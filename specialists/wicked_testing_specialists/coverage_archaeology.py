@@ -27,7 +27,7 @@ def analyse(inputs: Inputs) -> Analysis:
     measures = {}
     if unplaced:
         notes.append(f"{len(unplaced)} file(s) of the report were not found in the project, such as {min(unplaced)}.")
-    if tests := sum(bool(lines and _TEST.search(name)) for name, lines in ran.items() if name in project):
+    if tests := sum(bool(lines and belongs_to_tests(name)) for name, lines in ran.items() if name in project):
         notes.append(f"The report counts {tests} test file(s), which raises its rates.")
     if ran.keys() - unplaced and all(report.lines for report in inputs.reports):
         missing = _missing(ran.keys() - unplaced, project)
@@ -100,7 +100,7 @@ def _uncovered(name: str, lines: Mapping[int, bool], commits: int) -> Iterator[F
 
 def _missing(reported: set[str], project: Mapping[str, Path]) -> list[str]:
     """A file that no test imports is often left out of the report, and so raises the rate."""
-    sources = [PurePosixPath(name) for name in reported if not _TEST.search(name)]
+    sources = [PurePosixPath(name) for name in reported if not belongs_to_tests(name)]
     suffixes = {path.suffix for path in sources} - {""}
     suffixes = suffixes.union(*(language for language in _SAME_LANGUAGE if language & suffixes))
     folders = {path.parent for path in sources}
@@ -114,7 +114,7 @@ def _missing(reported: set[str], project: Mapping[str, Path]) -> list[str]:
         if name not in reported
         and (path := PurePosixPath(name)).suffix in suffixes
         and (path.parent in folders or not trees.isdisjoint(path.parents))
-        and not (_TEST.search(name) or _NOT_SOURCE.search(name))
+        and not (belongs_to_tests(name) or _NOT_SOURCE.search(name))
         and file.stat().st_size
     ]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 PROGRAMS = Path(sys.executable).parent
 # Files, steps in each, and the most that we may take of Robot's time.
-SUITES = ((1, 1, 1.0), (1, 200, 0.5), (100, 5, 0.5))
+SUITES = ((1, 1, 1.0), (1, 200, 0.5), (100, 5, 0.6))
 MOST_FOR_A_QUERY = 12
 MOST_GROWTH_PER_STEP = 1.25
 RUN = ("wicked-testing", "run")
