@@ -89,6 +89,23 @@ class Project:
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
+    def commit(self):
+        self.git("add", "-A")
+        self.git("commit", "-qm", "change", "--allow-empty")
+
+    @property
+    def config(self):
+        return json.loads((self.store / "config.json").read_bytes())
+
+    def configure(self, **settings):
+        self.write(".wicked-testing/config.json", json.dumps(self.config | settings))
+
+    def objections(self, *flags, command="gate", key="blockers", **options):
+        return [(each["scenario"], each["reason"]) for each in self.json(command, *flags, **options)[key]]
+
+    def with_env(self, **variables):
+        return Project(self.root, self.env | variables)
+
     def add_plugin(self, package, group, entries, code):
         """Put a package with entry points on the path, as pip would."""
         site, module = self.root.parent / "site", package.replace("-", "_")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
-from wicked_testing.api import Analysis, Assessment, Finding, Inputs
+from wicked_testing.api import Analysis, Assessment, Finding, Inputs, belongs_to_tests
 from wicked_testing_specialists.bundled import bundled
 
 _COMMITS = 1000

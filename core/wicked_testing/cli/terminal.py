@@ -11,7 +11,7 @@ from rich.status import Status
 from rich.text import Text
 
 from wicked_testing.model.result import RunResult, StepResult
-from wicked_testing.model.text import plural, printable
+from wicked_testing.model.text import one_line, plural, printable
 from wicked_testing.pipeline.progress import Progress
 
 _LOOKS = {
@@ -34,7 +34,7 @@ class _Activity:
     def __rich__(self) -> Text:
         seconds = int(time.monotonic() - self.since)
         detail = f"  {seconds // 60}:{seconds % 60:02}  {self.line}" if seconds else ""
-        parts = (printable(self.title), (printable(detail), "dim"))
+        parts = (printable(one_line(self.title, 40) if self.line else self.title), (printable(detail), "dim"))
         return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
 
 

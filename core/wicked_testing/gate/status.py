@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from wicked_testing.evidence.verify import read_manifest, sealed_facts
-from wicked_testing.gate.content import Content, ContentReader, Inputs
+from wicked_testing.gate.content import ContentReader, Inputs
 from wicked_testing.gate.order import Run, last_of, not_replaced
 from wicked_testing.gate.scope import Item, hash_definition, hash_settings, read_scope
 from wicked_testing.ledger.audit import audit_run
@@ -44,12 +44,9 @@ class Statuses:
         self.ledger, self._trusted = ledger, trusted
         self.scope = read_scope(ledger, paths)
         self.reader = ContentReader(ledger, (item.path for item in self.scope.items))
+        self.content = self.reader.read()
         self.settings = hash_settings(ledger.config)
         self._rows: dict[str, dict[str, list[Record]]] = {}
-
-    @cached_property
-    def content(self) -> Content:
-        return self.reader.read()
 
     @cached_property
     def unreadable(self) -> list[str]:

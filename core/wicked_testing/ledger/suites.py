@@ -38,8 +38,10 @@ def declare_suite(ledger: Ledger, suite: Suite) -> bool:
         entries = {name.strip(): entry for name, entry in config.get("suites", {}).items()}
         comments = {key: value for key, value in entries.get(suite.name, {}).items() if _is_comment(key)}
         given = {key: value for key, value in asdict(suite).items() if key != "name" and _differs(key, value)}
-        ledger.config = config | {"suites": entries | {suite.name: comments | given}}
-        write_config(ledger.root, ledger.config)
+        if "timeout" in given and suite.timeout == int(suite.timeout):
+            given["timeout"] = int(suite.timeout)
+        write_config(ledger.root, config | {"suites": entries | {suite.name: comments | given}})
+        ledger.config = read_config(ledger.root)
     return True
 
 
