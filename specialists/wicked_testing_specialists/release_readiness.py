@@ -40,7 +40,7 @@ def _analyse(inputs: Inputs) -> Analysis:
         for each in (*gate.blockers, *gate.warnings)
     ]
     required = set()
-    problems = [] if gate.proven else ["no scenario or named capture is proven on this source"]
+    problems = [] if gate.proven else ["no scenario or suite is proven on this source"]
     for typed in re.findall(r"[^\s,;]+", inputs.options["required"].lower()):
         names = [typed] if typed in known else [name for name in known if name.startswith(f"{typed}-")]
         if len(names) != 1 or names == [NAME]:

@@ -1,4 +1,4 @@
-"""Scenarios that run one after another share their waits for the disk, and nothing else."""
+"""Scenarios that run one after another: each has its verdict on the disk before the next starts."""
 
 import json
 import signal
@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ledgers import on_disk
-from support import is_running, steps, wait_until
+from support import steps
 
 # The real command, which notes each file of the ledger that takes its place, and what had been synced by then.
 WATCHING_THE_DISK = """
@@ -67,10 +67,9 @@ def test_a_shell_that_cannot_start_does_not_cost_the_verdict_before(project):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_a_shell_that_was_started_ahead_runs_nothing_and_is_ended(project, number):
+def test_a_signal_between_two_scenarios_keeps_the_first_and_starts_no_second(project, number):
     write(project, a=steps("echo a"), b=steps("touch ran"))
     done = project.call(sys.executable, "-c", SIGNALLED_AT_THE_VERDICT, str(int(number)), "run")
-    (shell,) = done.stderr.split()
-    wait_until(lambda: not is_running(shell))
+    assert done.stderr.split() == []  # no process is left
     assert not (project.root / "ran").exists()
     assert [run["status"] for run in on_disk(project, "runs").values()] == ["passed"]

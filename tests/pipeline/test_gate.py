@@ -49,7 +49,8 @@ def test_only_a_change_of_content_makes_a_proof_stale(proven):
     proven.run(steps("echo $RANDOM$RANDOM > out.log; touch more.log"), name="other")
     os.utime(proven.root / "app.txt")
     proven.git("init")
-    commit(proven)
+    proven.git("add", "-A", ":!*.log")  # A tracked file is never an output.
+    proven.git("commit", "-qm", "change")
     assert reasons(proven) == []
     proven.write("app.txt", "evil\n")
     proven.write("out.log", "edited")

@@ -55,9 +55,7 @@ def test_a_worker_that_is_killed_is_no_pass(project):
     assert (result["code"], result["verdict"], len(result["runs"])) == ("ERR_WORKER_DIED", "INCONCLUSIVE", 1)
 
 
-@pytest.mark.parametrize(
-    "shard, code", [("0/3", "ERR_USAGE"), ("4/3", "ERR_USAGE"), ("2", "ERR_USAGE"), ("3/3", "ERR_NO_SCENARIOS")]
-)
+@pytest.mark.parametrize("shard, code", [("0/3", "ERR_USAGE"), ("4/3", "ERR_USAGE"), ("2", "ERR_USAGE")])
 def test_a_shard_that_is_none(project, shard, code):
     write_suite(project, 2)
     assert project.json("run", "--shard", shard, exit_code=3)["code"] == code

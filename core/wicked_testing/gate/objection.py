@@ -6,7 +6,7 @@ from typing import NamedTuple
 _MOST_FILES = 1000
 CHANGED_DURING = (
     "{} changed while it ran, so that run proves nothing. "
-    "If a run generates such a file, list it under not_source in the config, or keep it out of git"
+    "If a run generates such a file, have git ignore it, or list it under not_source in the config"
 )
 
 

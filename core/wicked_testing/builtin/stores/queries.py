@@ -72,9 +72,6 @@ _QUERIES = {
         JOIN runs r ON r.id = (
             SELECT id FROM runs WHERE scenario_id = s.id AND status != 'running' ORDER BY started_at DESC LIMIT 1)
         WHERE {_CHOSEN} ORDER BY r.started_at""",
-    "runs_on_source": """SELECT id, scenario_id, scenario_sha256, status, started_at FROM runs INDEXED BY runs_by_source
-        WHERE status IN ('passed', 'failed', 'partial', 'inconclusive', 'errored', 'skipped')
-        AND source_fingerprint = :fingerprint ORDER BY started_at DESC""",
     # What the oracle works its answers out from.
     "scenario_names": f"""SELECT {_NAMES}, s.source_path,
         EXISTS (SELECT 1 FROM runs WHERE scenario_id = s.id) AS has_run
@@ -132,12 +129,18 @@ _QUERIES = {
     "schema_version": "SELECT version, applied_at, description FROM schema_migrations ORDER BY version DESC LIMIT 1",
     "most_recent_project": "SELECT id, name, description, updated_at FROM projects ORDER BY updated_at DESC LIMIT 1",
 }
+# No part of the contract with stores: the ledger asks only SQLite for it.
+_RUNS_ON_SOURCE = """SELECT id, scenario_id, scenario_sha256, status, started_at FROM runs INDEXED BY runs_by_source
+    WHERE status IN ('passed', 'failed', 'partial', 'inconclusive', 'errored', 'skipped')
+    AND source_fingerprint = :fingerprint ORDER BY started_at DESC"""
 _UNFILTERED = {"since": "", "until": "9999", "limit": 1 << 62}
 
 
 def statement(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     given = {key: storable(value) for key, value in params.items() if value is not None}
     bound: dict[str, Any] = defaultdict(lambda: None, _UNFILTERED | given)
+    if name == "runs_on_source":
+        return _RUNS_ON_SOURCE, bound
     if name != "ids_where":
         return _QUERIES[name], bound
     if params["field"] not in COLUMNS[params["table"]]:
