@@ -50,7 +50,7 @@ def _flaky_before(statuses: Statuses, status: Status, mixed: Sequence[Record]) -
         failed = (statuses.load(each["id"]) for each in rows if each["status"] == "failed")
         flake = next((run for run in failed if run and _is_flake(statuses, run)), None)
         if flake and not _may_be_fixed(statuses, item, flake):
-            return f"{row['passed']} passed and {row['failed']} failed on the same source, and nothing that the failure names has changed"
+            return f"{row['passed']} passed and {row['failed']} failed on one source; no file that it names has changed"
     return None
 
 
