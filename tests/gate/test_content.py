@@ -28,9 +28,9 @@ def test_an_edit_in_mid_run_is_no_output(shop, path):
 
 
 def test_an_edit_that_is_undone_before_the_run_ends_counts_and_a_rewrite_does_not(shop):
-    shop.configure(suites={"unit": {"run": "echo b > notes.txt; sleep 3; echo a > notes.txt"}})
+    shop.configure(suites={"unit": {"run": "echo b > notes.txt; sleep 1; echo a > notes.txt"}})
     assert shop.objections(command="prove") == [("unit", "stale")]
-    shop.configure(suites={"unit": {"run": "{ sleep 0.5; echo a; } > notes.txt; sleep 0.5"}})
+    shop.configure(suites={"unit": {"run": "{ sleep 0.2; printf a; sleep 0.2; echo; } > notes.txt"}})
     assert shop.objections(command="prove") == []
 
 

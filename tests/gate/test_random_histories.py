@@ -279,7 +279,8 @@ class History:
         print("   ", target, "writes", repr(text), "to", file, when)
         self.home.write(f"{target}.{when.split(',')[0]}", f"printf %s '{text}' > {file}")
         if "undone" in when:
-            self.home.write(f"{target}.after", f"printf %s '{before[file]}' > {file}")
+            # Such an edit is found by looking during the run, so it must last longer than the pause between looks.
+            self.home.write(f"{target}.after", f"sleep 0.5; printf %s '{before[file]}' > {file}")
         arguments = self.random.choice([self.only(target), ("prove", "--fresh")])
         runs = self.call(self.here, arguments)["runs"]
         assert not list(self.home.root.glob(f"{target}.*")), "the edit was not made"

@@ -1,18 +1,19 @@
 """Tells from the files' status alone whether the source may have changed. That is far cheaper than asking git."""
 
+import hashlib
 import os
+import stat
 import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from wicked_testing.source.listing import Listing, hash_files
 
 Stamp = tuple[int, int, int, int] | None  # size, inode and two times; None for a file that is gone
 
 _SECOND = 10**9
-_SHORTEST_PAUSE = 0.1
+_SHORTEST_PAUSE = 0.005
+_MOST_COMPARED = 1 << 24  # bytes of one file
 _PAUSE_PER_LOOK = 20  # so that looking takes a twentieth of one core at most
 
 
@@ -37,7 +38,7 @@ class Stamps:
     @contextmanager
     def watch_for_undone_edits(self) -> Iterator[set[str]]:
         """At its end, the set holds the files that had other content for a while, as under `git stash`."""
-        seen: list[Listing] = []
+        seen: set[tuple[str, int, bytes]] = set()
         undone: set[str] = set()
         stop = threading.Event()
         thread = threading.Thread(target=self._poll, args=(stop, seen), daemon=True)
@@ -47,23 +48,27 @@ class Stamps:
         finally:
             stop.set()
             thread.join()
-        final = hash_files(self._root, {path for listing in seen for path in listing})
-        undone.update(path for listing in seen for path, content in listing.items() if final.get(path) != content)
+        # A file that was only being written again, with the same content, always held the start of that content.
+        undone.update(path for path, size, digest in seen if self._hash_start(path, size) != (size, digest))
 
-    def _poll(self, stop: threading.Event, seen: list[Listing]) -> None:
-        previous, hashed, pause = self._files, dict(self._files), _SHORTEST_PAUSE
+    def _poll(self, stop: threading.Event, seen: set[tuple[str, int, bytes]]) -> None:
+        known, pause = dict(self._files), _SHORTEST_PAUSE
         while not stop.wait(pause):
             started = time.monotonic()
-            now = {path: self._stamp(path) for path in self._files}
-            # A file that is gone, empty or still growing is being written again, perhaps with the same content.
-            steady = [
-                path for path, stamp in now.items() if hashed[path] != stamp == previous[path] and stamp and stamp[0]
-            ]
-            contents = hash_files(self._root, steady)
-            if whole := {path: content for path, content in contents.items() if self._stamp(path) == now[path]}:
-                seen.append(whole)
-            hashed.update((path, now[path]) for path in steady)
-            previous, pause = now, max(_SHORTEST_PAUSE, _PAUSE_PER_LOOK * (time.monotonic() - started))
+            for path, before in known.items():
+                if (stamp := self._stamp(path)) != before:
+                    known[path] = stamp
+                    size, digest = self._hash_start(path, _MOST_COMPARED)
+                    seen.update([(path, size, digest)] if size else [])
+            pause = max(_SHORTEST_PAUSE, _PAUSE_PER_LOOK * (time.monotonic() - started))
+
+    def _hash_start(self, path: str, size: int) -> tuple[int, bytes]:
+        data = b""
+        with suppress(OSError):
+            if stat.S_ISREG((self._root / path).lstat().st_mode):
+                with (self._root / path).open("rb") as file:
+                    data = file.read(size)
+        return len(data), hashlib.sha256(data).digest()
 
     def _stamp(self, path: str) -> Stamp:
         try:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from wicked_testing.api import RunResult, hookimpl, printable
+from wicked_testing.api import AuditedRun, RunResult, hookimpl, printable
 from wicked_testing.builtin.reporters.plain import account_of
 
 # INCONCLUSIVE is not CTRF's "other", which its tools let through.
@@ -37,6 +37,7 @@ def _test(run: RunResult) -> dict[str, Any]:
         "steps": [{"name": printable(s.name), "status": _STATUS.get(s.status, "skipped")} for s in run.sections],
         "extra": {"run_id": run.run_id, "unreviewed": run.unreviewed, "evidence_path": run.evidence_path},
     }
+    test["extra"]["stale"] = isinstance(run, AuditedRun) and run.stale
     with suppress(ValueError):  # a record that another program wrote may have any text for a time
         test["start"] = round(datetime.fromisoformat(run.started_at).timestamp() * 1000)
         test["stop"] = test["start"] + run.duration_ms
