@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 DEMO = .venv-demo
+LOWEST = .venv-lowest
 BENCH = .venv-bench
 ACTIONLINT = $(CURDIR)/.cache/actionlint
 
-.PHONY: demo test test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
+.PHONY: demo test test-lowest test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
 
 demo: $(DEMO)/ready
 	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
@@ -13,6 +14,12 @@ demo: $(DEMO)/ready
 
 test: $(VENV)/ready
 	$(VENV)/bin/pytest -q -n auto
+
+# With the oldest release of each dependency that pyproject.toml allows.
+test-lowest: $(VENV)/ready
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install -q --disable-pip-version-check . $$($(VENV)/bin/python tests/lowest/pins.py)
+	PATH="$(abspath $(LOWEST))/bin:$$PATH" bash tests/lowest/smoke.sh
 
 test-hosts: $(VENV)/ready
 	tests/hosts/install.sh
@@ -42,7 +49,7 @@ $(BENCH):
 	$(BENCH)/bin/pip install -q --disable-pip-version-check '.[bench]'
 
 bench: $(BENCH)
-	status=0; for name in runners phases ledger; do $(BENCH)/bin/python tests/benchmarks/$$name.py || status=1; done; exit $$status
+	status=0; for name in runners phases ledger output; do $(BENCH)/bin/python tests/benchmarks/$$name.py || status=1; done; exit $$status
 
 $(ACTIONLINT)/bin/actionlint:
 	micromamba create -q -y -p $(ACTIONLINT) --override-channels -c conda-forge actionlint

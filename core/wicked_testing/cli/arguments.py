@@ -1,6 +1,7 @@
 """argparse, made to raise our errors instead of printing and exiting."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -24,7 +25,16 @@ class Parser(argparse.ArgumentParser):
         split = words.index("--") if "--" in words else len(words)
         if {"-h", "--help"} & set(words[:split]):
             raise HelpWanted(self.prog.split()[-1], self.format_help())
-        return self.parse_args(words) if split < len(words) else self.parse_intermixed_args(words)
+        options = self.parse_args(words) if split < len(words) else self.parse_intermixed_args(words)
+        for action in self._actions:
+            given = getattr(options, action.dest, None)
+            values = given if isinstance(given, list) else [given]
+            # An empty path, as from an unset variable, would mean the whole working directory.
+            if re.search("PATH|FILE|DIR", str(action.metavar)) and any(
+                v is not None and not str(v).strip() for v in values
+            ):
+                self.error(f"{'/'.join(action.option_strings) or action.metavar} cannot be empty")
+        return options
 
     def error(self, message: str) -> NoReturn:
         advice = "Put -- before the command. " if self.prog.endswith("capture") and "unrecognized" in message else ""

@@ -10,7 +10,7 @@ from wicked_testing.gate.objection import Objection
 from wicked_testing.gate.rules import Gate
 from wicked_testing.gate.scope import Item
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import inline, plural
 
 _MOST_NOTES = 10
 _UNCOUNTED = (
@@ -42,7 +42,14 @@ def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool, whole: 
         else:
             commands.append(["prove", *flags, "--", *(item.name for item in runnable)])
     commands += (["capture", f"--name={item.name}", "--", "ITS_COMMAND"] for item in rest if item not in runnable)
-    return " && ".join(shlex.join(["wicked-testing", *command]) for command in commands) or None
+    return " && ".join(" ".join(map(_quote, ["wicked-testing", *command])) for command in commands) or None
+
+
+def _quote(word: str) -> str:
+    """On one line, whatever the word holds."""
+    if inline(word) == word:
+        return shlex.quote(word)
+    return "$'" + "".join(chr(c) if chr(c).isalnum() and c < 128 else f"\\x{c:02x}" for c in os.fsencode(word)) + "'"
 
 
 def _paths(ledger: Ledger, items: Sequence[Item]) -> list[str]:
@@ -85,4 +92,4 @@ def _opening(gate: Gate) -> str:
 
 
 def _line(level: str, objection: Objection) -> str:
-    return f"- {level} {objection.reason}: " + ": ".join(filter(None, [objection.scenario, objection.detail]))
+    return inline(f"- {level} {objection.reason}: " + ": ".join(filter(None, [objection.scenario, objection.detail])))

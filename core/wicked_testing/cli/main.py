@@ -70,9 +70,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def program(*first: str) -> int:
     """`main` in a process of its own. Left alone, the collector would take a tenth of a short command."""
     gc.set_threshold(50_000)
+    _open_closed_streams()
     code = main([*first, *sys.argv[1:]])
     gc.freeze()
     return code
+
+
+def _open_closed_streams() -> None:
+    """Otherwise the first file that we open would take a closed one's number, and get what is meant for it."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
 
 
 def install() -> int:

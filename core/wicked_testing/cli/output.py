@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TextIO
 
 from wicked_testing.errors import WickedError
-from wicked_testing.model.text import printable
+from wicked_testing.model.text import inline, join_lines, printable
 
 EXIT_CODES = {"PASS": 0, "FAIL": 1, "PARTIAL": 2, "INCONCLUSIVE": 2}
 
@@ -36,12 +36,12 @@ def emit_error(error: WickedError, as_json: bool) -> int:
     if as_json:
         _json({"ok": False, **_described(error)})
     else:
-        _write(sys.stderr, printable(f"{error.code}: {error.message}\n{error.hint}"))
+        _write(sys.stderr, join_lines([*(f"{error.code}: {line}" for line in error.message.split("\n")), error.hint]))
     return 3
 
 
 def note(message: str) -> None:
-    _write(sys.stderr, printable(f"note: {message}"))
+    _write(sys.stderr, inline(f"note: {message}"))
 
 
 def _described(error: WickedError) -> dict[str, str]:

@@ -18,12 +18,14 @@ from wicked_testing.ledger.runs import conclude_dead_runs, evidence_folder, find
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.review import Attestation, Review
 from wicked_testing.model.scenario import Scenario
+from wicked_testing.model.text import join_lines
 from wicked_testing.pipeline.acceptance import keeper
 from wicked_testing.pipeline.acceptance.phases import Stage, execute_and_park, parked_run, stage_of
 from wicked_testing.pipeline.acceptance.players import Reviewer
 from wicked_testing.pipeline.acceptance.prompts import writer_job
 from wicked_testing.pipeline.acceptance.reviewing import finish_reviewed, review_and_finish
-from wicked_testing.pipeline.run import begin, secrets_of
+from wicked_testing.pipeline.known_secrets import project_secrets, with_scenario
+from wicked_testing.pipeline.run import begin
 from wicked_testing.pipeline.session import Job
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
@@ -40,7 +42,7 @@ def write_phase(ledger: Ledger, scenario: Scenario, fails_on: str | None) -> Rep
         "action": "write-plan",
         "instructions": "Have the acceptance-test-writer skill, in a fresh context, turn `job` into a plan. Save its "
         "reply as `save_as` and run `command`. With no writer, leave out --plan: the scenario is then the plan.",
-        "job": writer_job(scenario, secrets_of(scenario)),
+        "job": writer_job(scenario, with_scenario(project_secrets(ledger.root), scenario)),
         "schema": str(data_folder("schemas") / "plan.json"),
         "save_as": str(plan_file),
         "command": f"{_ACCEPT} {path} --phase execute --plan {shlex.quote(str(plan_file))}",
@@ -139,4 +141,4 @@ def _next(ledger: Ledger, stage: Stage) -> dict[str, Any]:
 
 def _text(step: dict[str, Any]) -> str:
     shown = {key: json.dumps(value, indent=2) if isinstance(value, dict) else value for key, value in step.items()}
-    return "\n".join(f"{key}: {value}" for key, value in shown.items())
+    return join_lines(f"{key}: {value}" for key, value in shown.items())

@@ -6,6 +6,7 @@ from typing import Any
 from wicked_testing.cli.output import Reply
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.statistics import failure_rate_bound
+from wicked_testing.model.text import join_lines
 
 
 def with_rates(reply: Reply, runs: Sequence[RunResult]) -> Reply:
@@ -22,5 +23,5 @@ def with_rates(reply: Reply, runs: Sequence[RunResult]) -> Reply:
         )
     said = "{scenario}: {failures} of {runs} runs did not pass ({failure_rate}%). "
     said += "With 95% confidence, the true rate is at most {upper_bound}%."
-    lines = "\n".join(said.format(**rate) for rate in rates)
+    lines = join_lines(said.format(**rate) for rate in rates)
     return reply._replace(data={**reply.data, "repeats": rates}, text=lambda: f"{reply.rendered()}\n{lines}")

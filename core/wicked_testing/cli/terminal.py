@@ -11,7 +11,7 @@ from rich.status import Status
 from rich.text import Text
 
 from wicked_testing.model.result import RunResult, StepResult
-from wicked_testing.model.text import one_line, plural, printable
+from wicked_testing.model.text import inline, one_line, plural, printable
 from wicked_testing.pipeline.progress import Progress
 
 _LOOKS = {
@@ -34,7 +34,7 @@ class _Activity:
     def __rich__(self) -> Text:
         seconds = int(time.monotonic() - self.since)
         detail = f"  {seconds // 60}:{seconds % 60:02}  {self.line}" if seconds else ""
-        parts = (printable(one_line(self.title, 40) if self.line else self.title), (printable(detail), "dim"))
+        parts = (inline(one_line(self.title, 40) if self.line else self.title), (printable(detail), "dim"))
         return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
 
 
@@ -122,8 +122,10 @@ class Terminal(Progress):
             if check.status != "PASS":
                 self._console.print()
                 self._say(2, (f"{place}:{check.line}", f"bold {_LOOKS[check.status][1]}"), (f"  {step.name}", "dim"))
-                self._say(4, ("expected  ", "dim"), (check.expected.replace("\n", "\n" + " " * 10), "green"))
-                self._say(4, ("found     ", "dim"), (check.found.replace("\n", "\n" + " " * 10), "red"))
+                self._say(
+                    4, ("expected  ", "dim"), (check.expected.replace("\n", "\n" + " " * 10), "green"), block=True
+                )
+                self._say(4, ("found     ", "dim"), (check.found.replace("\n", "\n" + " " * 10), "red"), block=True)
         for doubt in step.doubts:
             self._console.print()
             self._say(2, (f"{place}:{doubt.line or step.line}", "bold yellow"), (f"  {doubt.kind}", "yellow"))
@@ -131,8 +133,8 @@ class Terminal(Progress):
         if step.status in ("SKIPPED", "MANUAL"):
             self._say(2, (f"{place}:{step.line}  ", "cyan"), (step.details, ""))
 
-    def _say(self, indent: int, *parts: tuple[str, str]) -> None:
-        text = Text.assemble(*((printable(words), style) for words, style in parts))
+    def _say(self, indent: int, *parts: tuple[str, str], block: bool = False) -> None:
+        text = Text.assemble(*(((printable if block else inline)(words), style) for words, style in parts))
         self._console.print(Padding(text, (0, 0, 0, indent), expand=False))
 
 

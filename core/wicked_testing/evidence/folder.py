@@ -1,7 +1,9 @@
 """Fills a run's folder. Text and captured bytes are masked on their way in; JSON must be masked already."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 from wicked_testing.evidence.files import json_rows, writing
@@ -33,18 +35,18 @@ class EvidenceFolder:
     def write_text(self, relative: str, text: str) -> None:
         self._write(relative, [self.secrets.mask(text).encode(errors="replace")])
 
-    def write_subject(self, relative: str, subject: Subject) -> None:
-        def chunks() -> Iterable[bytes]:
-            for part in subject.parts:
-                yield from self.secrets.mask_stream(part())
-            if subject.cut:
-                yield CUT_NOTICE
+    def write_subjects(self, subjects: Mapping[str, Subject]) -> None:
+        """All are read first, since one may give away a secret that another only holds."""
+        rules = {name: [self.secrets.note_output(part()) for part in each.parts] for name, each in subjects.items()}
+        for relative, subject in subjects.items():
+            parts = (
+                self.secrets.mask_stream(part(), own) for part, own in zip(subject.parts, rules[relative], strict=True)
+            )
+            self._write(relative, chain(*parts, [CUT_NOTICE] if subject.cut else []), subject.mode)
 
-        self._write(relative, chunks())
-
-    def _write(self, relative: str, chunks: Iterable[bytes]) -> None:
+    def _write(self, relative: str, chunks: Iterable[bytes], mode: int = 0o666) -> None:
         path = self.path / relative
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("wb") as file:
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
                 file.writelines(chunks)

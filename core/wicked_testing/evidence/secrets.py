@@ -1,24 +1,36 @@
-"""Masks the values of secret-looking variables."""
+"""Learns a run's secrets, and masks them in text of any size."""
 
+import base64
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from urllib.parse import quote
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote, unquote
 
+from wicked_testing.evidence.secret_rules import (
+    COMMAND_RULES,
+    LONGEST_MATCH,
+    RULES,
+    Rule,
+    Span,
+    find_secrets,
+    is_secret_name,
+    looks_random,
+)
 from wicked_testing.model.text import ELLIPSIS
 
 SHORTEST = 8
 MASK = "[masked]"
 _SHORTEST_FRAGMENT = 4
+# Of secrets that were only printed, this many are also masked where nothing gives them away. Each costs a search.
+_MOST_PRINTED = 64
+_LARGEST_ENV_FILE = 1 << 20
+_LEAD = 200  # what a rule may look back at
 
-_SECRET_NAME = re.compile(
-    r"TOKEN(?!IZ)|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|AUTHORIZATION"
-    r"|(?:^|_)(?:PASS|AUTH|PAT|DSN|COOKIE|JWT|BEARER)$|_(?:KEYS?|PWD)(?:_|$)|WEBHOOK",
-    re.IGNORECASE,
-)
-_NAMES_A_PLACE = re.compile(r"_(?:FILE|PATH|DIR|SOCK|NAME|TYPE|ENDPOINT)$|TOKEN_URL$", re.IGNORECASE)
-_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+# The defaults of test services. They are ordinary words too.
+_DEFAULTS = {"password", "postgres", "changeme", "localhost", "development", "production", "disabled", "required"}
 _LITERAL = re.compile(r"""(?<![\w-])([A-Za-z_]\w*)=(?:'([^'\n]*)'|"([^"$`\n]*)"|([^\s"'$`;&|()<>]+)(?![^\s;&|)]))""")
 
 
@@ -28,7 +40,7 @@ def _spellings(secret: str) -> set[str]:
         secret,
         json.dumps(secret)[1:-1],
         json.dumps(secret, ensure_ascii=False)[1:-1],
-        quote(os.fsencode(secret), safe=""),
+        quote(_encode(secret), safe=""),
         repr(secret)[1:-1],
         secret.replace("'", "'\\''"),
         re.sub(r'([\\"$`])', r"\\\1", secret),
@@ -36,56 +48,149 @@ def _spellings(secret: str) -> set[str]:
     }
 
 
+def _base64_forms(secret: bytes) -> set[bytes]:
+    """The characters that depend on the secret alone, for each place where it can start in a group of three bytes."""
+    forms = set()
+    for offset, start in ((0, 0), (1, 2), (2, 3)):
+        end = (offset + len(secret)) * 4 // 3
+        forms |= {encode(bytes(offset) + secret)[start:end] for encode in (base64.b64encode, base64.urlsafe_b64encode)}
+    return forms
+
+
+def _wrapped(form: bytes) -> re.Pattern[bytes]:
+    """With a line break allowed anywhere, and with the padding at its end."""
+    letters = (re.escape(form[at : at + 1]) for at in range(len(form)))
+    return re.compile(rb"(?:\r?\n|\\n)?".join(letters) + rb"(?:[\w+/-]=+)?")
+
+
+def _encode(text: str) -> bytes:
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode(errors="replace")
+
+
 class Secrets:
+    """Checks see the text as it is. Only what is stored or shown is masked."""
+
     def __init__(self, env: Mapping[str, str] | None = None) -> None:
         self._values: set[str] = set()
-        self._patterns: tuple[re.Pattern[str], re.Pattern[bytes]] | None = None
+        self._exact: set[bytes] = set()
+        self._encoded: set[bytes] = set()
+        self._rules: tuple[Rule, ...] = RULES
+        self._printed = 0
         for name, value in (env or {}).items():
             self.note(name, value)
 
-    def __bool__(self) -> bool:
-        return bool(self._values)
+    def copy(self) -> "Secrets":
+        other = Secrets()
+        other._values, other._exact, other._encoded = set(self._values), set(self._exact), set(self._encoded)
+        return other
 
     def note(self, name: str, value: str) -> None:
-        found = _URL_PASSWORD.findall(value) if "@" in value else []
-        if _SECRET_NAME.search(name) and not _NAMES_A_PLACE.search(name):
-            found += [value, *map(str.strip, value.splitlines())]
-        for secret in found:
-            if len(secret) >= SHORTEST and secret not in self._values:
-                self._values |= _spellings(secret)
-                self._patterns = None
+        """A variable. Whatever its name, it may hold a URL or a connection string with a password."""
+        if len(value) < SHORTEST:
+            return
+        if is_secret_name(name):
+            for secret in (value, *map(str.strip, value.splitlines())):
+                self._add(secret)
+        if "@" in value or "=" in value:
+            self._note_found(_encode(value), RULES)
 
-    def note_assignments(self, code: str) -> None:
+    def note_code(self, code: str) -> None:
         """Values written in the code itself, which is stored too, whether or not that line ever runs."""
         for name, *values in _LITERAL.findall(code):
             if name.isupper():
                 self.note(name, "".join(values))
+        data = _encode(code)
+        self._note_found(data, (*RULES, *COMMAND_RULES))
+        self._rules = tuple(dict.fromkeys([*self._rules, *(rule for rule, _ in find_secrets(data, COMMAND_RULES))]))
+
+    def note_env_file(self, path: Path) -> None:
+        """Programs load these for themselves. Here a long random value is a secret under any name."""
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_size <= _LARGEST_ENV_FILE:
+                from dotenv.parser import parse_stream
+
+                with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+                    pairs = [(each.key, each.value) for each in parse_stream(file) if each.key and each.value]
+                for name, value in pairs:
+                    self.note(name, value)
+                    if re.fullmatch(r"[\w+/=-]*[A-Za-z0-9]{16}[\w+/=-]*", value[:200]) and looks_random(
+                        _encode(value), 20
+                    ):
+                        self._add(value)
+
+    def note_output(self, chunks: Iterable[bytes]) -> Sequence[Rule]:
+        """Learn from what was printed. Returns the rules that masking it needs, which are usually none."""
+        needed: dict[Rule, None] = {}
+        for data, start, stop in _windows(chunks):
+            learning = self._printed < _MOST_PRINTED
+            for rule, span in find_secrets(data, [rule for rule in self._rules if learning or rule not in needed]):
+                if start <= span.start < stop:
+                    needed[rule] = None
+                    if self._printed < _MOST_PRINTED:
+                        self._printed += self._add_found(data[span.first : span.end], encoded=False)
+        return list(needed)
 
     def mask(self, text: str) -> str:
-        if not self._values:
+        if len(text) < SHORTEST:
             return text
-        text = self._compiled()[0].sub(MASK, text)
+        data = _encode(text)
+        if spans := self._find(data, self._rules):
+            text = _replace(data, spans, 0, len(data)).decode(errors="surrogateescape")
         return ELLIPSIS.join(self._mask_cuts(text.split(ELLIPSIS))) if ELLIPSIS in text else text
 
-    def mask_stream(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        if not self._values:
+    def mask_stream(self, chunks: Iterable[bytes], rules: Sequence[Rule] | None = None) -> Iterator[bytes]:
+        rules = self._rules if rules is None else rules
+        if not rules and not self._exact:
             yield from chunks
             return
-        pattern, held = self._compiled()[1], b""
-        longest = max(len(os.fsencode(value)) for value in self._values)
-        for chunk in chunks:
-            data, position, pieces = held + chunk, 0, []
-            undecided = max(len(data) - longest, 0)  # A secret that starts here may go on in the next chunk.
-            for found in pattern.finditer(data):
-                if found.start() >= undecided:
-                    break
-                pieces += [data[position : found.start()], MASK.encode()]
-                position = found.end()
-            held = data[max(position, undecided) :]
-            yield b"".join([*pieces, data[position:undecided]])
-        yield pattern.sub(MASK.encode(), held)
+        ahead = 0  # how far the last secret reached into this window
+        for data, start, stop in _windows(chunks, 2 * max(map(len, self._exact), default=0)):
+            spans = [span for span in self._find(data, rules) if start <= span.start < stop]
+            end = max([stop, start + ahead, *(span.end for span in spans)])
+            yield _replace(data, spans, start + ahead, end)
+            ahead = end - stop
+
+    def _find(self, data: bytes, rules: Sequence[Rule]) -> list[Span]:
+        spans = [span for _, span in find_secrets(data, rules)]
+        for secret in self._exact:
+            at = data.find(secret)
+            while at >= 0:
+                spans.append(Span(at, at, at + len(secret)))
+                at = data.find(secret, at + 1)
+        for form in self._encoded:
+            # `base64` breaks its lines, but not in both of two short pieces.
+            half = min(len(form) // 2, 30)
+            if form[:half] in data or form[half : 2 * half] in data:
+                spans += (Span(found.start(), *found.span()) for found in _wrapped(form).finditer(data))
+        return spans
+
+    def _note_found(self, data: bytes, rules: Sequence[Rule]) -> None:
+        for rule, span in find_secrets(data, rules):
+            if rule.word == b"@":
+                self._add(os.fsdecode(data[span.first : span.end]))
+                self._add(unquote(os.fsdecode(data[span.first : span.end])))
+            self._add_found(data[span.first : span.end])
+
+    def _add_found(self, secret: bytes, encoded: bool = True) -> int:
+        """One that could be an ordinary word is masked only where it was found. A key is learnt line by line."""
+        lines = re.split(rb"\s*(?:\n|\\n)\s*", secret.strip())
+        return sum(self._add(os.fsdecode(line), encoded) for line in lines if looks_random(line, SHORTEST))
+
+    def _add(self, secret: str, encoded: bool = True) -> bool:
+        if len(secret) < SHORTEST or secret in self._values or secret.lower() in _DEFAULTS:
+            return False
+        spellings = _spellings(secret)
+        self._values |= spellings
+        self._exact |= set(map(_encode, spellings))
+        if encoded:
+            self._encoded |= _base64_forms(_encode(secret))
+        return True
 
     def _mask_cuts(self, pieces: list[str]) -> list[str]:
+        """An excerpt may have cut a secret in two."""
         for secret in self._values:
             for index in range(len(pieces) - 1):
                 left, right = pieces[index], pieces[index + 1]
@@ -96,8 +201,24 @@ class Secrets:
                     pieces[index + 1] = MASK + right[size:]
         return pieces
 
-    def _compiled(self) -> tuple[re.Pattern[str], re.Pattern[bytes]]:
-        if not self._patterns:
-            either = "|".join(map(re.escape, sorted(self._values, key=len, reverse=True)))
-            self._patterns = re.compile(either), re.compile(os.fsencode(either))
-        return self._patterns
+
+def _replace(data: bytes, spans: Iterable[Span], start: int, end: int) -> bytes:
+    """data[start:end], with one mask for each stretch that the spans cover."""
+    pieces, position = [], start
+    for span in sorted(spans, key=lambda span: span.first):
+        if span.first >= position:
+            pieces += [data[position : span.first], MASK.encode()]
+        position = max(position, span.end)
+    return b"".join([*pieces, data[position:end]])
+
+
+def _windows(chunks: Iterable[bytes], longest: int = 0) -> Iterator[tuple[bytes, int, int]]:
+    """Overlapping pieces, each with the part that is its own. A secret that starts in that part ends in the piece."""
+    held, start, margin = b"", 0, max(longest, LONGEST_MATCH)
+    for chunk in chunks:
+        held += chunk
+        stop = len(held) - margin
+        if stop > start + margin:
+            yield held, start, stop
+            held, start = held[stop - _LEAD :], _LEAD
+    yield held, start, len(held)

@@ -15,11 +15,10 @@ T = TypeVar("T")
 
 SUMMARY = "evidence.json"
 _FORMAT = "2.0"
-# Only these hold text from a scenario or its output. A secret that equals a word of ours must not alter a verdict.
+# Only these hold text from a scenario or its output. A secret that equals a word of ours must not alter a verdict,
+# and names and ids are how runs are found.
 _USER_TEXT = {
-    "scenario",
     "reason",
-    "name",
     "details",
     "detail",
     "finding",
@@ -41,7 +40,7 @@ def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
         result = secrets.mask(value) if is_user_text else value
     elif isinstance(value, tuple):
         result = tuple(masked(item, secrets, is_user_text) for item in value)
-    elif secrets and attrs.has(kind := type(value)):
+    elif attrs.has(kind := type(value)):
         names = (field.name for field in attrs.fields(kind))
         result = kind(**{name: masked(getattr(value, name), secrets, name in _USER_TEXT) for name in names})
     return result  # type: ignore[no-any-return]

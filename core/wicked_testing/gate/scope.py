@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -105,10 +105,10 @@ def suite_scenario(ledger: Ledger, suite: Suite) -> Scenario:
         raise invalid_suite(f"{suite.name}.asserts", f"cannot be read: {error}") from None
 
 
-def capture_words(suite: Suite) -> tuple[str, ...]:
+def capture_words(suite: Suite, mask: Callable[[str], str]) -> tuple[str, ...]:
     """How the history holds a suite that the config does not: its folder, then the arguments that run it."""
-    flags = [*(f"--assert={each}" for each in suite.asserts), *(f"--allow={kind}" for kind in suite.allow)]
-    return (suite.dir, "capture", f"--name={suite.name}", *flags, f"--timeout={suite.timeout:g}", "--", suite.run)
+    flags = [*(f"--assert={mask(each)}" for each in suite.asserts), *(f"--allow={kind}" for kind in suite.allow)]
+    return (suite.dir, "capture", f"--name={suite.name}", *flags, f"--timeout={suite.timeout:g}", "--", mask(suite.run))
 
 
 def _everywhere(ledger: Ledger, records: Sequence[Record]) -> list[str]:

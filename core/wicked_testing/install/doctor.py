@@ -16,6 +16,9 @@ from wicked_testing.install.receipt import RECEIPT
 from wicked_testing.install.state import duplicates, installed_version, is_installed, other_places
 from wicked_testing.install.targets import CUSTOM, Target, project_root
 from wicked_testing.ledger.config import find_root
+from wicked_testing.ledger.git_rules import commits_history
+from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.prune import evidence_size
 from wicked_testing.ledger.runs import open_ledger
 from wicked_testing.ledger.upkeep import statistics
 from wicked_testing.model.skill import Skill
@@ -25,6 +28,9 @@ from wicked_testing.plugins.hookspecs import GROUPS
 from wicked_testing.plugins.registry import BrokenPlugin, Registry
 from wicked_testing.plugins.skills import all_skills
 from wicked_testing.runner.shell import find_bash
+from wicked_testing.source import git
+
+_MANY_FILES, _MANY_BYTES = 10_000, 100_000_000
 
 
 class Check(NamedTuple):
@@ -153,9 +159,11 @@ def _store() -> Iterator[Check]:
         with open_ledger() as ledger:
             stats = statistics(ledger)
             ledger.require_writable()
+            history = list(_history(ledger))
     except WickedError as error:
         yield Check("store", "fail", error.message, error.hint)
         return
+    yield from history
     for each in stats["unreadable"]:
         yield Check("store", "fail", f"{each['path']} {each['problem']}", "Mend the file, or restore it from git.")
     if (team := stats.get("team")) and team["error"]:
@@ -168,3 +176,19 @@ def _store() -> Iterator[Check]:
         )
     elif not stats["unreadable"]:
         yield Check("store", "ok", f"{plural(stats['counts']['runs'], 'run')}, schema {stats['schema_version']}.")
+
+
+def _history(ledger: Ledger) -> Iterator[Check]:
+    ignored = git.answer(ledger.root, "check-ignore", "-q", f"{ledger.folder}/runs/any.json") is not None
+    if commits_history(ledger.folder) and not ignored:
+        switch = "To commit only the settings: wicked-testing setup --no-commit-history"
+        yield Check("history", "ok", f"git takes the runs and their evidence. {switch}")
+    else:
+        yield Check("history", "ok", "git ignores the history. To commit it: wicked-testing setup --commit-history")
+    files, size = evidence_size(ledger)
+    message = f"The evidence is {files:,} files and {size / 1e6:.0f} MB."
+    if files > _MANY_FILES or size > _MANY_BYTES:
+        fix = "wicked-testing prune --older-than 30d --apply (it keeps what the gate relies on)"
+        yield Check("evidence", "warn", f"{message} It grows with every run.", fix)
+    else:
+        yield Check("evidence", "ok", message)

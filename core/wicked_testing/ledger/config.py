@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import json_bytes, write_atomically, writing
+from wicked_testing.evidence.files import json_bytes, write_atomically
+from wicked_testing.ledger.git_rules import add_git_rules
 from wicked_testing.ledger.lock import locked
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION
@@ -32,11 +33,6 @@ _KEYS = {
     "reviewer_cmd": str,
     "review_timeout": int,
     "phase_timeout": int,
-}
-_HELPERS = {
-    ".gitignore": ("/wicked-testing.db*", "/local/"),
-    # A checkout that rewrites line ends would break every seal.
-    ".gitattributes": ("* -text",),
 }
 
 
@@ -141,15 +137,6 @@ def set_up(root: Path, project: str | None = None) -> Config:
             write_config(root, config)
         add_git_rules(root / FOLDER)
     return config
-
-
-def add_git_rules(folder: Path) -> None:
-    for name, rules in _HELPERS.items():
-        with writing(folder / name), (folder / name).open("a+", errors="replace") as file:
-            file.seek(0)
-            text = file.read()
-            if missing := [rule for rule in rules if rule not in text.splitlines()]:
-                file.write("\n" * (text[-1:] not in ("", "\n")) + "\n".join(missing) + "\n")
 
 
 def refuse_if_newer(version: int) -> None:

@@ -15,12 +15,13 @@ from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes, start_writing, sync, writing
 from wicked_testing.ledger import records
 from wicked_testing.ledger.catch_up import ABSENT, record_files, settle, signature_of, stamp_of
-from wicked_testing.ledger.config import FOLDER, add_git_rules, read_config, refuse_if_newer, require_root, store_of
+from wicked_testing.ledger.config import FOLDER, read_config, refuse_if_newer, require_root, store_of
+from wicked_testing.ledger.git_rules import add_git_rules
 from wicked_testing.ledger.indexer import Indexer, IndexUnavailableError
 from wicked_testing.ledger.lock import locked
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION, IndexEntry, Record
-from wicked_testing.model.text import printable
+from wicked_testing.model.text import inline
 from wicked_testing.plugins.registry import Registry
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class _Staged(NamedTuple):
 
 
 def warn_on_stderr(message: str) -> None:
-    print(f"warning: {printable(message)}", file=sys.stderr)
+    print(f"warning: {inline(message)}", file=sys.stderr)
 
 
 class Ledger:

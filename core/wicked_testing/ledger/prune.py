@@ -11,6 +11,13 @@ from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.clock import timestamp
 
 
+def evidence_size(ledger: Ledger) -> tuple[int, int]:
+    """How many files there are, and the bytes that they take on the disk."""
+    folder = ledger.folder / "evidence"
+    sizes = [entry.stat(follow_symlinks=False) for _, entry in (files_in(folder) if folder.is_dir() else ())]
+    return len(sizes), sum(max(each.st_size, 512 * each.st_blocks) for each in sizes)
+
+
 def prunable(ledger: Ledger, before: str, keep_failed: bool) -> dict[str, int]:
     """The size of each run's evidence, by run id. Only runs that have some."""
     sizes = {}

@@ -19,6 +19,8 @@ class Outcome:
     stale: str = ""  # why the subject may be older than this run; raises the stale-report doubt
     private: bool = False  # the file may hold secrets, so this check does not copy it into the evidence
 
+    needs_content: bool = True  # False: a file's size and hash are evidence enough
+
     @classmethod
     def of(cls, holds: bool, expected: str, found: str) -> "Outcome":
         return cls("PASS" if holds else "FAIL", expected, found)

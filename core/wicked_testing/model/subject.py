@@ -26,6 +26,7 @@ class Subject:
     exists: bool = True
     cut: bool = False  # the end was not kept, so nothing can be proven absent
     path: Path | None = None  # of a file: subject
+    mode: int = 0o666  # the widest that a copy of it may have
 
     @classmethod
     def of(cls, text: str, name: str = "output") -> "Subject":

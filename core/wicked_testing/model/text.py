@@ -1,6 +1,7 @@
 """Small text rules that every layer shares."""
 
 import re
+from collections.abc import Iterable
 
 # Every cut is marked with this, so that a secret that was cut in two is still found and masked.
 ELLIPSIS = "…"
@@ -23,6 +24,16 @@ def one_line(text: str, limit: int = 120) -> str:
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def inline(text: str) -> str:
+    """Printable text that stays on its line, so that a name cannot forge the next one."""
+    return printable(re.sub("[\n\u2028\u2029]", r"\\n", text))
+
+
+def join_lines(parts: Iterable[str]) -> str:
+    """Our own output, with one line for each part."""
+    return "\n".join(map(inline, parts))
 
 
 def plural(count: int, noun: str) -> str:

@@ -26,13 +26,15 @@ from wicked_testing.model.result import CheckResult, RunResult, StepResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.subject import Subject
 from wicked_testing.model.text import one_line, shorten
-from wicked_testing.pipeline.checking import snapshot
+from wicked_testing.pipeline.file_checks import is_private, snapshot
 from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.pipeline.session import Session
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.capture import Spool
 from wicked_testing.source.kinds import is_code
 from wicked_testing.verdict.rules import Finding
+
+_NAMES = ("specialist", "file", "path", "rule", "severity", "status", "verdict")
 
 
 def assess(
@@ -52,15 +54,14 @@ def assess(
 
 def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) -> tuple[RunResult, dict[str, Any]]:
     """The run, and its assessment.json."""
-    started, secrets = time.monotonic(), Secrets(os.environ)
+    started, session = time.monotonic(), Session(ledger)
+    secrets = session.secrets.copy()
     names = sorted({os.path.relpath(path, ledger.root) for path in paths})
-    title = _title(secrets.mask(shlex.join(["assess", assessor.name, *names])))
-    session = Session(ledger)
+    title = _title(shlex.join(["assess", assessor.name, *names]))
     source = session.watch.start().files()
     with closing(Spool()) as spool:
         assessed = assessor.assess(ledger.root, [_frozen(Path(path), spool) for path in paths])
         edited = _edited_after(assessed.reports, source, ledger.root)
-        details = _masked(evidence_of(assessor.name, assessed), secrets)
         # Other gates make it another scenario, so that a loosened one shows as changed-to-pass.
         identity = Scenario(title, "", json.dumps([title, assessor.settings]), ())
         facts = evolve(
@@ -69,6 +70,7 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
         with start(ledger, ensure_scenario(ledger, title, "", "1.0", ""), facts) as live:
             evidence = EvidenceFolder(live.folder, secrets)
             kept = _keep(evidence, () if assessor.assessment.private else assessed.reports)
+            details = _masked(evidence_of(assessor.name, assessed), secrets)
             evidence.write_json("assessment.json", details)
             duration_ms = round((time.monotonic() - started) * 1000)
             result = RunResult(
@@ -99,9 +101,8 @@ def _frozen(path: Path, spool: Spool) -> Subject:
 
 
 def _keep(evidence: EvidenceFolder, reports: Sequence[Subject]) -> tuple[str, ...]:
-    kept = {evidence.claim("step-1", Path(report.name).name): report for report in reports}
-    for relative, report in kept.items():
-        evidence.write_subject(relative, report)
+    kept = {evidence.claim("step-1", Path(report.name).name): report for report in reports if not is_private(report)}
+    evidence.write_subjects(kept)
     return ("assessment.json", *kept)
 
 
@@ -134,7 +135,7 @@ def _provenance(assessed: Assessed, edited: str | None) -> list[str]:
 
 def _masked(data: Any, secrets: Secrets) -> Any:
     if isinstance(data, dict):
-        return {key: _masked(value, secrets) for key, value in data.items()}
+        return {key: value if key in _NAMES else _masked(value, secrets) for key, value in data.items()}
     if isinstance(data, list | tuple):
         return [_masked(item, secrets) for item in data]
     return secrets.mask(data) if isinstance(data, str) else data

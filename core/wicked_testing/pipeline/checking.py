@@ -11,28 +11,25 @@ from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import CheckResult, Doubt
 from wicked_testing.model.scenario import Block, Check, Scenario
 from wicked_testing.model.subject import Subject
+from wicked_testing.pipeline.file_checks import (
+    is_private,
+    is_small_image,
+    snapshot,
+    with_size_and_hash,
+    without_content,
+)
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.runner.capture import CHUNK, Recording, Spool
+from wicked_testing.runner.capture import Spool
 from wicked_testing.runner.shell import Shell
-
-FILE_LIMIT = 500 << 20
 
 Keep = Callable[[str, Subject], str]  # given a name and content, returns its path in the evidence
 
 
-def snapshot(name: str, path: Path, spool: Spool) -> Subject:
-    """The file as it is now, so that the evidence holds what was checked."""
-    if not path.is_file():
-        return Subject(name, exists=path.exists(), cut=path.exists(), path=path)
-    recording = Recording(name, spool, FILE_LIMIT)
-    with path.open("rb") as file:
-        while not recording.cut and (chunk := file.read(CHUNK)):
-            recording.add(chunk)
-    return evolve(recording.subject(), path=path)
-
-
 class Checker:
-    def __init__(self, operators: Operators, root: Path, scenario: Scenario, shell: Shell, files: Spool) -> None:
+    def __init__(
+        self, operators: Operators, root: Path, scenario: Scenario, shell: Shell, files: Spool, reviewed: bool
+    ) -> None:
+        self._reviewed = reviewed  # A reviewer may need to read a file that code only looks for.
         self._operators, self._root, self._scenario_folder = operators, root, (root / scenario.path).parent
         self._shell, self._files = shell, files
         # A report that the run before wrote a moment ago must not look like this run's.
@@ -62,14 +59,16 @@ class Checker:
                 results.append(_result(check, Outcome("INCONCLUSIVE", f"to read {check.subject}", str(error)), ()))
                 continue
             subject = subjects[check.subject]
-            outcome = context.apply(check.operator, subject, check.operands)
+            outcome = self._for_evidence(context.apply(check.operator, subject, check.operands), subject)
             if check.subject not in kept and subject.parts and subject.path and not outcome.private:
                 kept[check.subject] = (keep(subject.path.name, subject),)
             if outcome.status == "FAIL" and check.subject == "exit_code" and seen.output.size:
                 outcome = evolve(outcome, found=f"{outcome.found}\n{seen.output.excerpt()}")
             if outcome.status == "FAIL" and check.origin == "gate":
                 outcome = evolve(outcome, status="INCONCLUSIVE")
-            attached = (keep(name, Subject.of(text)) for name, text in outcome.attachments.items())
+            attached = (
+                keep(name, evolve(Subject.of(text), mode=subject.mode)) for name, text in outcome.attachments.items()
+            )
             results.append(_result(check, outcome, (*kept.get(check.subject, ()), *attached)))
         return tuple(results)
 
@@ -78,7 +77,17 @@ class Checker:
         path = self._shell.directory / name
         if not path.is_file():
             raise FileNotFoundError(f"there is no file {name} to attach")
-        return keep(f"attested.{path.name}", snapshot(name, path, self._files))
+        subject = snapshot(name, path, self._files)
+        if is_private(subject):
+            raise PermissionError(f"{name} may hold secrets, and is not kept as evidence")
+        return keep(f"attested.{path.name}", subject)
+
+    def _for_evidence(self, outcome: Outcome, subject: Subject) -> Outcome:
+        if is_private(subject):
+            return without_content(outcome, subject)
+        if outcome.needs_content or not (subject.path and subject.parts):
+            return outcome
+        return evolve(with_size_and_hash(outcome, subject), private=not (self._reviewed or is_small_image(subject)))
 
     def _file(self, name: str) -> Subject:
         typed = re.sub(r"^~(?=/)", "$HOME", name.removeprefix("file:"))

@@ -19,12 +19,14 @@ from wicked_testing.model.subject import Subject
 from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.attending import Attendant, task_for
 from wicked_testing.pipeline.checking import Checker
+from wicked_testing.pipeline.known_secrets import env_files_in, secret_variables
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import Spool
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.shell import Shell
 from wicked_testing.runner.syntax import syntax_problem
+from wicked_testing.source.git import without_hook_variables
 from wicked_testing.verdict.rules import Finding
 from wicked_testing.verdict.steps import BlockReport, judge_step, skip_reason
 
@@ -54,9 +56,10 @@ def next_depth() -> int:
 
 
 def _shell_for(scenario: Scenario, root: Path, interrupts: Interrupts) -> Shell:
-    env = {**os.environ, **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
+    env = {**without_hook_variables(os.environ), **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
     env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
-    return Shell(root, env, interrupts)
+    code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
+    return Shell(root, env, interrupts, secret_variables(code))
 
 
 def _as_written(block: Block) -> Block:
@@ -73,8 +76,10 @@ class Execution:
         operators: Operators,
         evidence: EvidenceFolder,
         progress: Progress,
-        attendant: Attendant | None,
+        attendant: Attendant | None = None,
+        reviewed: bool = False,
     ) -> None:
+        self._reviewed = reviewed
         self._scenario, self._root, self._operators = scenario, root, operators
         self._evidence, self._progress = evidence, progress
         self._attendant = attendant
@@ -88,14 +93,15 @@ class Execution:
             self._shell, shell.on_variable = shell, self._evidence.secrets.note
             if self._progress.is_live:
                 shell.listen(self._show_last_line)
-            self._checker = Checker(self._operators, self._root, self._scenario, shell, files)
+            self._checker = Checker(self._operators, self._root, self._scenario, shell, files, self._reviewed)
             executed = self._sections(lambda: interrupts.count > 0)
             shell.stop()
             if shell.background_output.size:
                 self._keep("background", "log", shell.background_output)
             # Only now is every secret known, also one that was printed before it was exported.
-            for relative, subject in self._kept.items():
-                self._evidence.write_subject(relative, subject)
+            for path in {*env_files_in(self._root), *env_files_in(shell.directory)}:
+                self._evidence.secrets.note_env_file(path)
+            self._evidence.write_subjects(self._kept)
         return evolve(executed, kept=tuple(self._kept))
 
     def _show_last_line(self, data: bytes) -> None:
@@ -133,7 +139,7 @@ class Execution:
                 yield Finding("PARTIAL", f"The required variable {name} is not set.")
 
     def _step(self, step: Step, name: str, interrupted: Callable[[], bool]) -> StepResult:
-        title = self._evidence.secrets.mask(f"{step.number}. {name}" if step.number else name)
+        title = f"{step.number}. {name}" if step.number else name
         self._progress.step_started(title)
         label = f"step-{step.number}" if step.number else name.lower()
         reports: list[BlockReport] = []

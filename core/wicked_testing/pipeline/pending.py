@@ -1,7 +1,6 @@
 """A run that has been executed and not yet sealed."""
 
 import hashlib
-import os
 
 from attrs import evolve, field, frozen
 
@@ -15,6 +14,7 @@ from wicked_testing.model.clock import timestamp
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.result import RUN_STATUS, OpenQuestion, RunResult
 from wicked_testing.model.text import plural
+from wicked_testing.pipeline.known_secrets import project_secrets
 from wicked_testing.verdict.criteria import judged_criteria
 from wicked_testing.verdict.rules import Finding, conclude, findings_of, findings_of_answers
 
@@ -59,9 +59,10 @@ def judged(pending: Pending, final: bool = True) -> RunResult:
 
 
 def finish(live: LiveRun, pending: Pending) -> RunResult:
-    # What a reviewer wrote has not been through the mask yet.
-    secrets = Secrets(os.environ if pending.result.answers else {})
-    result = masked(judged(pending), secrets)
+    result, secrets = judged(pending), Secrets()
+    if result.answers:  # What a reviewer wrote has not been through the mask yet.
+        secrets = project_secrets(live.ledger.root)
+        result = masked(result, secrets)
     write_result(EvidenceFolder(live.folder, secrets), result)
     seal(live.folder, result, live.record, _final_facts(live, pending.facts or live.facts, result))
     live.sealed = True

@@ -18,12 +18,12 @@ def run_items(
 ) -> tuple[list[RunResult], bool, WickedError | None]:
     """The runs, whether they were interrupted, and the error of a process that failed."""
     scenarios = [item.scenario for item in items if item.scenario]
-    for scenario in scenarios:
-        if scenario.suite:
-            declare(ledger, scenario)
     asked = {(item.name, item.path) for item in items if reviews and (item.has_questions or item.needs_agent)}
     runner = _with_reviews(ledger, asked) if asked else run_scenario
     with Session(ledger, scenarios, progress) as session:
+        for item in items:
+            if item.kind == "suite" and item.scenario and not item.in_config:
+                declare(Job(session, item.scenario))
         runs, error = run_all(session, scenarios, at_once, runner=runner)
     return runs, session.interrupted, error
 

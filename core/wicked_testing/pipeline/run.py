@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,6 @@ from attrs import asdict, evolve
 
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.manifest import hashes_of
-from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.evidence.stored import masked
 from wicked_testing.gate.objection import CHANGED_DURING, about_files
 from wicked_testing.gate.scope import capture_words
@@ -22,6 +20,7 @@ from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.result import CriterionResult, RunResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed, Execution, next_depth
+from wicked_testing.pipeline.known_secrets import with_safe_names
 from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Job, Session
@@ -39,22 +38,14 @@ def run_scenario(job: Job) -> RunResult:
         return finish(live, pending)  # Leaving the block records the verdict that was sealed.
 
 
-def secrets_of(scenario: Scenario) -> Secrets:
-    secrets = Secrets(os.environ)
-    for name, value in scenario.env.items():
-        secrets.note(name, value)
-    secrets.note_assignments(scenario.text)
-    return secrets
-
-
 def begin(job: Job) -> LiveRun:
     next_depth()
     find_bash()
-    session, scenario, secrets = job.session, job.scenario, secrets_of(job.scenario)
-    name, description = secrets.mask(scenario.name), secrets.mask(scenario.description)
+    session, scenario, secrets = job.session, with_safe_names(job.scenario, job.secrets), job.secrets
+    name, description = scenario.name, secrets.mask(scenario.description)
     session.progress.scenario_started(name)
     undeclared = scenario.suite and scenario.suite.name and scenario.name not in read_suites(session.ledger.config)
-    words = [*map(secrets.mask, capture_words(scenario.suite))] if scenario.suite and undeclared else []
+    words = capture_words(scenario.suite, secrets.mask) if scenario.suite and undeclared else ()
     record = ensure_scenario(session.ledger, name, scenario.path, scenario.version, description, words)
     return start(session.ledger, record, session.facts_of(scenario))
 
@@ -62,15 +53,16 @@ def begin(job: Job) -> LiveRun:
 def execute(job: Job, live: LiveRun) -> Pending:
     session, ledger = job.session, job.session.ledger
     started, operators = time.monotonic(), Operators(ledger.registry, ledger.config)
-    evidence = EvidenceFolder(live.folder, secrets_of(job.scenario))
-    scenario = job.scenario
+    evidence = EvidenceFolder(live.folder, job.secrets)
+    scenario = with_safe_names(job.scenario, job.secrets)
     if job.plan is not None:
         from wicked_testing.scenario.planning import with_plan
 
         scenario = with_plan(scenario, job.plan, operators.problem)
         _write_plan(evidence, job.plan, scenario)
     with session.watch.undone_edits() as undone:
-        execution = Execution(scenario, ledger.root, operators, evidence, session.progress, job.attendant)
+        reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.attendant)
+        execution = Execution(scenario, ledger.root, operators, evidence, session.progress, job.attendant, reviewed)
         executed = execution.run(session.interrupts)
         if session.old_commit:
             executed = _with_old_code(session, session.old_commit, scenario, executed, evidence)
@@ -99,7 +91,7 @@ def _with_old_code(
     def execute_in(name: str, root: Path) -> Executed:
         session.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")
         own = EvidenceFolder(evidence.path / "fails-on" / name, evidence.secrets)
-        execution = Execution(scenario, root, Operators(ledger.registry, ledger.config), own, Progress(), None)
+        execution = Execution(scenario, root, Operators(ledger.registry, ledger.config), own, Progress())
         extra = execution.run(session.interrupts)
         for step in filter(None, (extra.setup, *extra.steps, extra.cleanup)):
             own.write_json(f"{step.label}.json", asdict(masked(step, own.secrets)))

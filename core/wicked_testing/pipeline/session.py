@@ -1,18 +1,22 @@
 """The set-up that all the runs of one command share."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from attrs import frozen
 
+from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.gate.scope import hash_definition, hash_settings
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.attending import Attendant
+from wicked_testing.pipeline.known_secrets import project_secrets, with_scenario
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.source_watch import SourceWatch
 from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.source.kinds import is_env_file
 
 if TYPE_CHECKING:
     from wicked_testing.model.plan import Plan
@@ -52,6 +56,11 @@ class Session:
     def interrupted(self) -> bool:
         return self.interrupts.count > 0
 
+    @cached_property
+    def secrets(self) -> Secrets:
+        """The project's. They are shared, so a run learns into a copy."""
+        return project_secrets(self.ledger.root, filter(is_env_file, self.watch.start().source.files))
+
     def facts_of(self, scenario: Scenario) -> RunFacts:
         """What is known of a run before it starts."""
         content = self.watch.start()
@@ -75,3 +84,7 @@ class Job:
     plan: "Plan | None" = None  # set for `accept`, even when it adds nothing
     attendant: Attendant | None = None
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        return with_scenario(self.session.secrets, self.scenario)

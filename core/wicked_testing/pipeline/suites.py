@@ -5,9 +5,8 @@ from attrs import evolve
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import drop_captured_command
 from wicked_testing.ledger.suites import declare_suite, read_suites
-from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.suite import Suite
-from wicked_testing.pipeline.run import secrets_of
+from wicked_testing.pipeline.session import Job
 
 
 def keep_settings(ledger: Ledger, typed: Suite, timeout: float | None) -> Suite:
@@ -17,15 +16,11 @@ def keep_settings(ledger: Ledger, typed: Suite, timeout: float | None) -> Suite:
     return evolve(typed, timeout=timeout or known.timeout, **kept)  # type: ignore[arg-type]
 
 
-def holds_secret(scenario: Scenario) -> bool:
-    return secrets_of(scenario).mask(scenario.text) != scenario.text
-
-
-def declare(ledger: Ledger, scenario: Scenario) -> bool:
+def declare(job: Job) -> bool:
     """Write a scenario's suite to the config. False when it holds a secret, since that file is committed."""
-    suite = scenario.suite
+    ledger, suite, text = job.session.ledger, job.scenario.suite, job.scenario.text
     assert suite
-    if read_suites(ledger.config).get(suite.name) != suite and holds_secret(scenario):
+    if read_suites(ledger.config).get(suite.name) != suite and job.secrets.mask(text) != text:
         return False
     declare_suite(ledger, suite)
     drop_captured_command(ledger, suite.name)

@@ -45,7 +45,9 @@ class Scenarios:
             folder = self._ledger.root / DEFAULT_FOLDER
             config.args = [*config.args, str(folder)]
             return [str(folder)] if folder.is_dir() else []
-        paths = [Path(config.invocation_params.dir, argument.partition("::")[0]) for argument in config.args]
+        paths = [
+            Path(config.invocation_params.dir, argument.partition("::")[0]) for argument in config.args if argument
+        ]
         return [str(path) for path in paths if path.is_dir() or is_markdown(path)]
 
     def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:

@@ -1,7 +1,7 @@
 """The bash that the shell is sent. It reads its input a byte at a time, so all that can be is in watcher.bash."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from shlex import quote
 
@@ -17,8 +17,10 @@ def answered(command: str) -> str:
     return f'{command}; builtin echo "$?" >&$__wt_answers\n'
 
 
-def starting(folder: Path, traces: int, saved: int, answers: int) -> str:
+def starting(folder: Path, traces: int, saved: int, answers: int, followed: Sequence[str]) -> str:
     names = f"__wt_folder={quote(str(folder))} __wt_trace={traces} __wt_state={saved} __wt_answers={answers}"
+    values = "".join(f"${{{name}-}}" for name in followed)
+    names += f" __wt_followed={quote(' '.join(followed))} __wt_values={quote(values)} __wt_seen="
     return answered(f"{names}; builtin . {quote(str(_WATCHER))}")
 
 

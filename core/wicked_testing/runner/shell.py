@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
@@ -62,8 +62,11 @@ def _scratch_folder() -> Path:
 
 
 class Shell:
-    def __init__(self, root: Path, env: Mapping[str, str], interrupts: Interrupts) -> None:
-        self._bash = find_bash()
+    def __init__(
+        self, root: Path, env: Mapping[str, str], interrupts: Interrupts, followed: Sequence[str] = ()
+    ) -> None:
+        """`on_variable` is told of every value that a variable in `followed` ever has, and of others' last values."""
+        self._bash, self._followed = find_bash(), followed
         self._root, self._env, self._interrupts = root, env, interrupts
         self.on_variable: Callable[[str, str], None] = lambda name, value: None
         self.folder = _scratch_folder()
@@ -213,7 +216,7 @@ class Shell:
         )
         self._family.add(self._process)
         restore = self._restoring(self._state) if self._state else ""
-        self._send(restore + orders.starting(self.folder, self._traces, self._saved, self._answers))
+        self._send(restore + orders.starting(self.folder, self._traces, self._saved, self._answers, self._followed))
         self._await_answer(self._process)
         if self._state:
             (self.folder / "variables").unlink()

@@ -23,6 +23,7 @@ __wt_watch() {
     case $__wt_before in *'|export '* | *'|declare -x'*)
         { builtin printf V && builtin export -p && builtin printf '\0'; } >&$__wt_trace || : ;;
     esac
+    [[ -z $__wt_followed ]] || __wt_follow
     __wt_before=$__wt_now
     if [[ $__wt_subshell != "$BASH_SUBSHELL" ]]; then
         # One more command before the subshell ends, so that its last status is seen too.
@@ -30,6 +31,16 @@ __wt_watch() {
         builtin trap : EXIT
     fi
     return 0
+}
+
+# The same for variables with a secret's name that are never exported.
+__wt_follow() {
+    local __wt_current
+    builtin eval "__wt_current=\"$__wt_values\""
+    if [[ $__wt_current != "$__wt_seen" ]]; then
+        __wt_seen=$__wt_current
+        { builtin printf V; builtin declare -p $__wt_followed; builtin printf '\0'; } >&$__wt_trace || :
+    fi
 }
 
 # `exec`, or an EXIT trap of the block's own, would end the shell with nothing saved.

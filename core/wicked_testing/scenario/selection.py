@@ -78,6 +78,8 @@ def holds_scenario(path: Path, validate: OperandValidator) -> bool:
 
 def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it was named itself."""
+    if not all(paths):
+        raise WickedError("ERR_USAGE", "A path cannot be empty.", "Name a file or a folder.")
     for path in map(Path, paths):
         if not (path.is_file() or path.is_dir()):
             hint = "Give the path of a Markdown file or of a folder. `run -k TEXT` goes by name."

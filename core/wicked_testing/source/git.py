@@ -3,12 +3,23 @@
 import os
 import re
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from wicked_testing.errors import WickedError
 
-# A git hook sets these, and they would point every call at the hook's repository.
-REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# A git hook sets these, and they would point every call of git at the hook's repository.
+_REPOSITORY_VARIABLES = """
+    GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_COMMON_DIR GIT_OBJECT_DIRECTORY
+    GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_QUARANTINE_PATH GIT_GRAFT_FILE GIT_SHALLOW_FILE GIT_INTERNAL_SUPER_PREFIX
+""".split()  # noqa: SIM905
+_OF_ONE_COMMAND = ("GIT_CONFIG_PARAMETERS", "GIT_AUTHOR_DATE", "GIT_REFLOG_ACTION", "GIT_EXEC_PATH")
+
+
+def without_hook_variables(env: Mapping[str, str]) -> dict[str, str]:
+    """The environment for a user's program, as it would be outside any git command."""
+    dropped = (*_REPOSITORY_VARIABLES, *(_OF_ONE_COMMAND if "GIT_PREFIX" in env else ()))
+    return {name: value for name, value in env.items() if name not in dropped}
 
 
 class GitError(WickedError):
@@ -20,7 +31,7 @@ class NoRepositoryError(GitError):
 
 
 def start(folder: Path, *arguments: str, index: Path | None = None) -> subprocess.Popen[bytes]:
-    env = {name: value for name, value in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     env |= {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
     if index:
         env["GIT_INDEX_FILE"] = str(index)

@@ -20,6 +20,11 @@ _PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors
 _TOOL_FOLDER = re.compile(
     r"(?:^|/)(?:\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.?venv|\.DS_Store)(?:/|$)"
 )
+_CREDENTIALS = re.compile(
+    r"\.env.*|.*\.(?:env|pem|key|p12|p8|pfx|jks|keystore|ppk|kdbx|tfstate|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*"
+    r"|[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|kubeconfig"
+    r"|\.?(?:credentials?|secrets?|service-account)(?:\.(?:json|ya?ml|toml|ini))?"
+)
 _OUTPUT = re.compile(
     r"\.(?:log|out|err|tmp|pid|pyc|o|class|lcov|info|prof|trx|sarif|tsbuildinfo)$"
     r"|(?:^|[/._-])(?:out|outputs?|results?|reports?|logs?|coverage|htmlcov|junit|tmp|cache|dist|target|egg-info)(?:$|[/._-])"
@@ -76,6 +81,11 @@ def is_settings(path: str) -> bool:
 
 def is_env_file(path: str) -> bool:
     return path.rpartition("/")[2].startswith(".env")
+
+
+def holds_credentials(name: str) -> bool:
+    """True for the name of a key, a .env file or a tool's login file."""
+    return bool(_CREDENTIALS.fullmatch(name.lower()))
 
 
 def looks_like_output(path: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from attrs import evolve
+
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
 from wicked_testing.builtin.checks.operands import quoted, surplus_problem, text_problem
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in, presence
@@ -73,7 +75,8 @@ class Exists:
 
     @hookimpl
     def wicked_check(self, subject: Subject) -> Outcome:
-        return Outcome.of(subject.exists, f"{subject.name} to exist", "it exists" if subject.exists else "no such file")
+        found = "it exists" if subject.exists else "no such file"
+        return evolve(Outcome.of(subject.exists, f"{subject.name} to exist", found), needs_content=False)
 
 
 class NotEmpty:
@@ -84,7 +87,7 @@ class NotEmpty:
     @hookimpl
     def wicked_check(self, subject: Subject) -> Outcome:
         seen = not all(map(str.isspace, subject.chunks()))
-        return presence(seen, subject, f"{subject.name} not to be empty")
+        return evolve(presence(seen, subject, f"{subject.name} not to be empty"), needs_content=not seen)
 
 
 class CountGte:

@@ -1,8 +1,9 @@
 """The default index: one SQLite file beside the JSON records."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,7 @@ class SqliteIndex:
         self._path = path
         self._connection: sqlite3.Connection | None = None
         self._version = SCHEMA_VERSION
+        self._damaged = False
 
     @property
     def schema_version(self) -> int:
@@ -72,7 +74,8 @@ class SqliteIndex:
 
     def reset(self) -> None:
         self.close()
-        if self._version == SCHEMA_VERSION:
+        self._damaged = True
+        if self._version == SCHEMA_VERSION and _is_writable(self._path):
             for suffix in ("-wal", "-shm", ""):
                 Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
@@ -94,6 +97,8 @@ class SqliteIndex:
 
     def _connect(self) -> sqlite3.Connection:
         # The ledger's lock already lets one thread in at a time.
+        if not _is_writable(self._path):
+            return self._connect_to_a_copy()
         self._connection = database = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
         version = _version_of(database)
         if version > SCHEMA_VERSION:
@@ -110,6 +115,23 @@ class SqliteIndex:
         if version < SCHEMA_VERSION:
             _migrate(database, version)
         return database
+
+    def _connect_to_a_copy(self) -> sqlite3.Connection:
+        """In a read-only checkout. What the file lacks, the ledger adds from the JSON records."""
+        self._connection = database = sqlite3.connect(":memory:", check_same_thread=False)
+        with (
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(f"{self._path.as_uri()}?immutable=1&mode=ro", uri=True)) as stored,
+        ):
+            if _version_of(stored) == SCHEMA_VERSION and not self._damaged:
+                stored.backup(database)
+        if not _version_of(database):
+            _migrate(database, 0)
+        return database
+
+
+def _is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
 
 
 def _version_of(database: sqlite3.Connection) -> int:

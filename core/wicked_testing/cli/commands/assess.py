@@ -11,6 +11,7 @@ from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter
 from wicked_testing.cli.table import table
 from wicked_testing.model.result import RunResult
+from wicked_testing.model.text import inline
 from wicked_testing.pipeline.assessing import record_assessment
 
 _SHOWN = 20
@@ -51,12 +52,12 @@ def _text(result: RunResult, details: dict[str, Any], decision: str | None) -> s
     parts = [
         f"## Assessment: {details['specialist']}",
         f"**Status**: {result.verdict}" + (f" ({decision})" if decision else ""),
-        f"**Reason**: {result.reason}" if result.verdict != "PASS" else "",
+        f"**Reason**: {inline(result.reason)}" if result.verdict != "PASS" else "",
         table(details["gates"], widest=_WHOLE),
         "**Measures**: " + (", ".join(f"{name} {value}" for name, value in details["measures"].items()) or "none"),
         table(findings, ("severity", "where", "message", "rule"), _WHOLE),
         f"{more} more are in assessment.json, and in the output of --json." if more else "",
-        *(f"**Note**: {note}" for note in result.notes),
+        *(f"**Note**: {inline(note)}" for note in result.notes),
         f"**Evidence**: {result.evidence_path}\n**Run ID**: {result.run_id}",
     ]
     return "\n\n".join(filter(None, parts))

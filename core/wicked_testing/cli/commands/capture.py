@@ -11,7 +11,7 @@ from wicked_testing.ledger.config import CONFIG
 from wicked_testing.model.scenario import DOUBT_KINDS
 from wicked_testing.model.suite import DEFAULT_TIMEOUT, Suite
 from wicked_testing.pipeline.batch import run_all
-from wicked_testing.pipeline.session import Session
+from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.pipeline.suites import declare, keep_settings
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.scenario.capture import as_scenario, script_of
@@ -43,7 +43,7 @@ def run(options: Options) -> Reply:
         except ValueError as error:
             raise usage_error(f"--assert cannot be read: {error}.", "capture") from None
         with Session(ledger, [scenario], presenter.progress, options.fails_on) as session:
-            if options.name and not declare(ledger, scenario):
+            if options.name and not declare(Job(session, scenario)):
                 note(_HOLDS_A_SECRET)
             presenter.runs, _ = run_all(session, [scenario])
     return presenter.reply(interrupted=session.interrupted)

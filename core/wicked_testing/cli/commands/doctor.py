@@ -5,6 +5,7 @@ from wicked_testing.cli.installing import add_target_flags, chosen, first_error
 from wicked_testing.cli.output import Reply
 from wicked_testing.install.doctor import examine
 from wicked_testing.install.targets import Hosts
+from wicked_testing.model.text import inline
 from wicked_testing.plugins.registry import Registry
 
 
@@ -29,5 +30,8 @@ def run(options: Options) -> Reply:
         "sqlite_ok": all(check.status == "ok" for check in checks if check.name == "sqlite"),
         "checks": [check._asdict() for check in checks],
     }
-    lines = [f"{c.status:4}  {c.name}: {c.message}" + (f"\n      fix: {c.fix}" if c.fix else "") for c in checks]
+    lines = [
+        f"{c.status:4}  {c.name}: {inline(c.message)}" + (f"\n      fix: {inline(c.fix)}" if c.fix else "")
+        for c in checks
+    ]
     return Reply(data, "\n".join([*lines, "Healthy." if healthy else "Not healthy."]), 0 if healthy else 1)

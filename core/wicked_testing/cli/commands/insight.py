@@ -6,6 +6,7 @@ from wicked_testing.cli.arguments import Options, Parser, usage_error
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.table import table
+from wicked_testing.model.text import inline
 from wicked_testing.oracle.answers import Answer, BadFilterError, ask, require_query
 from wicked_testing.oracle.catalogue import QUERIES, Filters
 from wicked_testing.oracle.dates import parse_time
@@ -66,4 +67,4 @@ def _text(answer: Answer) -> str:
         body = table(rows, [name for name in filled if several or name != "project_name"])
     used = ", ".join([answer.query, *(f"{name}={value}" for name, value in answer.params.items())])
     legend = _LEGEND if answer.query == "suite_health" and rows else ""
-    return "\n\n".join(filter(None, [answer.summary, body, legend, f"Query: {used}"]))
+    return "\n\n".join(filter(None, [inline(answer.summary), body, legend, inline(f"Query: {used}")]))

@@ -10,7 +10,7 @@ from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.config import find_root
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import join_lines, plural
 from wicked_testing.pipeline.lint import problems_of
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.plugins.registry import Registry
@@ -45,7 +45,7 @@ def run(options: Options) -> Reply:
     errors = sum(problem["severity"] == "error" for _, problem in found)
     lines = [f"{path}:{problem['line']}: {problem['severity']}: {problem['message']}" for path, problem in found]
     totals = f"{plural(len(linted), 'scenario')}: {plural(errors, 'error')}, {plural(len(found) - errors, 'warning')}"
-    return Reply({"scenarios": linted}, "\n".join([*lines, totals]), 1 if errors else 0)
+    return Reply({"scenarios": linted}, join_lines([*lines, totals]), 1 if errors else 0)
 
 
 def _unreadable(path: str, error: WickedError) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from wicked_testing.assess.reading import read_report, subject_of
 from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.table import table
+from wicked_testing.model.text import join_lines
 from wicked_testing.plugins.registry import Registry
 
 
@@ -37,4 +38,4 @@ def _text(row: dict[str, Any]) -> str:
     heading = f"{row['path']}: {row['format']}" + ("" if row["usable"] else ", not usable")
     remarks = [*(f"problem: {each}" for each in row["problems"]), *(f"note: {each}" for each in row["notes"])]
     measures = table([{"measure": name, "value": value} for name, value in row["measures"].items()])
-    return "\n".join(filter(None, [heading, *remarks, measures]))
+    return "\n".join(filter(None, [join_lines([heading, *remarks]), measures]))

@@ -7,7 +7,7 @@ from wicked_testing.cli.choosing import add_init
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.project import open_project
 from wicked_testing.ledger.merge import find_store, merge_store
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import join_lines, plural
 
 
 def configure(parser: Parser) -> None:
@@ -29,4 +29,4 @@ def run(options: Options) -> Reply:
                     "Commit .wicked-testing/config.json, so that every machine has the same name."
                 )
     data = {"runs": sum(row["runs"] for row in rows), "stores": rows}
-    return Reply(data, "\n".join(lines), 0 if all(row["merged"] for row in rows) else 1)
+    return Reply(data, join_lines(lines), 0 if all(row["merged"] for row in rows) else 1)

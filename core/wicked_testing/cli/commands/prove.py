@@ -11,7 +11,7 @@ from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import describe_run
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.result import RunResult
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import join_lines, plural
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.prove import Proof, Request, prove
 
@@ -67,7 +67,7 @@ def _table(proof: Proof) -> str:
         rows += [(f"{len(passed)} of them", f"PASS  {seconds:.1f} s")] if passed else []
         rows += [(f"{len(proof.reused)} of them", "still proven")] if proof.reused else []
     width = max((len(name) for name, _ in rows), default=0)
-    return "\n".join(f"{name:{width}}  {outcome}" for name, outcome in rows)
+    return join_lines(f"{name:{width}}  {outcome}" for name, outcome in rows)
 
 
 def _row(run: RunResult) -> tuple[str, str]:

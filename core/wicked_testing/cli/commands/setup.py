@@ -1,17 +1,24 @@
 """Make this folder a project, or refresh the project that it is in. Safe to repeat."""
 
+from argparse import BooleanOptionalAction
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.ledger.config import FOLDER, find_root, read_config, set_up
+from wicked_testing.ledger.git_rules import UNTRACK_HISTORY, choose_history, commits_history
 from wicked_testing.ledger.names import ensure_project
 from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.model.text import inline
+from wicked_testing.source import git
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("--project", metavar="NAME", type=text, help="default: the folder's name")
     parser.add_argument("--here", action="store_true", help="start a new project even inside another")
+    parser.add_argument(
+        "--commit-history", action=BooleanOptionalAction, help="have git take the runs and evidence too, or stop that"
+    )
 
 
 def run(options: Options) -> Reply:
@@ -22,10 +29,21 @@ def run(options: Options) -> Reply:
         note(f"The history so far stays with the project {former}. `setup --project` with that name goes back to it.")
     with open_ledger(root) as ledger:
         ensure_project(ledger)
+        if options.commit_history is not None:
+            choose_history(ledger.folder, options.commit_history)
+        committed = commits_history(ledger.folder)
+    if options.commit_history is False and git.answer(root, "ls-files", "--", f"{FOLDER}/runs"):
+        note(f"git still tracks the earlier history. To stop that: {UNTRACK_HISTORY}")
     found = ", ".join(tool for tool, present in config["capabilities"].items() if present) or "none"
     return Reply(
-        {"project": config["project"], "capabilities": config["capabilities"], "root": str(root)},
-        f"The project {config['project']} is set up in {root / FOLDER}.\nTools found: {found}.\n"
+        {
+            "project": config["project"],
+            "capabilities": config["capabilities"],
+            "root": str(root),
+            "commit_history": committed,
+        },
+        f"The project {inline(config['project'])} is set up in {root / FOLDER}.\nTools found: {found}.\n"
+        f"Commit {FOLDER}/. git takes the settings, and {'also' if committed else 'ignores'} the history.\n"
         "Next: declare your tests with `wicked-testing capture --name unit -- COMMAND`, or write a scenario in "
         "scenarios/. Then run `wicked-testing prove`.",
     )

@@ -17,7 +17,7 @@ from wicked_testing.ledger.audit import audit_run
 from wicked_testing.ledger.runs import evidence_folder, find_run
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.subject import Subject
-from wicked_testing.model.text import one_line
+from wicked_testing.model.text import inline, one_line
 
 _SHOWN_BYTES = 600
 
@@ -44,18 +44,21 @@ def run(options: Options) -> Reply:
         "scenario": scenario.get("name"),
         "artifacts": artifacts,
     }
-    lines = [f"**DAMAGED**: {problem}" for problem in audit["problems"]]
+    lines = [f"**DAMAGED**: {inline(problem)}" for problem in audit["problems"]]
     if result:
         lines += [ledger.registry.report("markdown", [result]), "### Checks\n", *_checks(result), ""]
         if audit["intact"]:
             lines += _outputs(result, folder, {artifact["path"] for artifact in artifacts})
     else:
-        lines += [f"## Results: {data['scenario']}\n", f"**Status**: {data['verdict'] or record['status']}"]
-        lines += [f"**Reason**: {data['reason']}"] if data["reason"] else []
+        lines += [
+            f"## Results: {inline(str(data['scenario']))}\n",
+            f"**Status**: {data['verdict'] or record['status']}",
+        ]
+        lines += [f"**Reason**: {inline(data['reason'])}"] if data["reason"] else []
         lines += [f"**Run ID**: {record['id']}"]
     lines += [f"**Started**: {record['started_at']}"]
     lines += [f"**Seal**: {audit['note'] or ('intact' if audit['intact'] else 'DAMAGED')}", ""]
-    lines += [f"- {artifact['path']} ({artifact.get('bytes')} bytes)" for artifact in artifacts]
+    lines += [f"- {inline(artifact['path'])} ({artifact.get('bytes')} bytes)" for artifact in artifacts]
     return Reply(data, "\n".join(lines))
 
 
@@ -73,4 +76,4 @@ def _checks(result: RunResult) -> Iterator[str]:
         yield from (
             f"- {check.status} {step.label}, line {check.line}: {one_line(check.text)}" for check in step.checks
         )
-        yield from (f"- ALLOWED {step.label}, {doubt.kind}: {doubt.detail}" for doubt in step.allowed)
+        yield from (f"- ALLOWED {step.label}, {doubt.kind}: {inline(doubt.detail)}" for doubt in step.allowed)

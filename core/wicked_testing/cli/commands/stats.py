@@ -5,6 +5,7 @@ from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.table import table
 from wicked_testing.ledger.upkeep import statistics
+from wicked_testing.model.text import inline
 
 
 def configure(parser: Parser) -> None:
@@ -15,7 +16,7 @@ def run(options: Options) -> Reply:
     with open_project() as ledger:
         stats = statistics(ledger)
     opening = f"Mode {stats['mode']}, schema {stats['schema_version']}, drift {stats['drift_count']}."
-    unreadable = [f"Unreadable: {each['path']} {each['problem']}" for each in stats["unreadable"]]
+    unreadable = [inline(f"Unreadable: {each['path']} {each['problem']}") for each in stats["unreadable"]]
     lines = [opening, *unreadable, "", table([stats["counts"]])]
     if (team := stats.get("team")) and team["error"]:
         lines += ["", f"{team['error']['message']} {team['error']['hint']}"]

@@ -9,6 +9,7 @@ from wicked_testing.cli.project import open_project
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_project
 from wicked_testing.model.index import Record
+from wicked_testing.model.text import inline
 from wicked_testing.oracle.catalogue import Filters
 from wicked_testing.oracle.filters import Known, resolve
 
@@ -27,7 +28,7 @@ def run(options: Options) -> Reply:
         if options.action == "save":
             name = options.name or ("strategy" if options.file == "-" else Path(options.file).stem)
             saved = _save(ledger, project, name, read_text(options.file))
-            return Reply({"strategy": saved}, f"Saved the strategy {name} for {project}.")
+            return Reply({"strategy": saved}, inline(f"Saved the strategy {name} for {project}."))
         current = _newest(ledger, project, options.name)
     which = f"named {options.name}" if options.name else "yet"
     absent = f"{project} has no strategy {which}. Save one with `wicked-testing strategy save --name NAME FILE`."

@@ -9,6 +9,7 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_project
 from wicked_testing.ledger.records import TASK_STATUSES
 from wicked_testing.model.index import Record
+from wicked_testing.model.text import inline
 from wicked_testing.oracle.answers import ask
 from wicked_testing.oracle.catalogue import Filters
 from wicked_testing.oracle.filters import Known, resolve
@@ -33,7 +34,7 @@ def run(options: Options) -> Reply:
             assert answer
             tasks = [{**row, **(ledger.get("tasks", row["id"]) or {})} for row in answer.rows]
             shown = table(tasks, ["id", "status", "title", "assignee_skill", "updated_at"])
-            return Reply({"tasks": tasks, "count": len(tasks)}, f"{answer.summary}\n\n{shown}")
+            return Reply({"tasks": tasks, "count": len(tasks)}, f"{inline(answer.summary)}\n\n{shown}")
         typed = {
             "title": options.title,
             "body": options.body,
@@ -45,7 +46,7 @@ def run(options: Options) -> Reply:
             task = _add(ledger, filters.project, {"title": options.subject, "status": "open", **fields})
         else:
             task = _update(ledger, options.subject, fields)
-    return Reply({"task": task}, f"Task {task['id'][:8]} is {task['status']}: {task['title']}")
+    return Reply({"task": task}, f"Task {task['id'][:8]} is {task['status']}: {inline(task['title'])}")
 
 
 def _add(ledger: Ledger, project: str | None, fields: Record) -> Record:

@@ -8,7 +8,7 @@ from wicked_testing.cli.output import Reply
 from wicked_testing.ledger.audit import Audit, audit_all, audit_folder, audit_run
 from wicked_testing.ledger.config import find_root
 from wicked_testing.ledger.runs import find_run, open_ledger
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import inline, join_lines, plural
 
 
 def configure(parser: Parser) -> None:
@@ -43,5 +43,5 @@ def run(options: Options) -> Reply:
 
 def _described(audit: Audit) -> str:
     if audit["intact"]:
-        return f"{audit['run_id']}: " + (f"no damage found, but {audit['note']}" if audit["note"] else "intact")
-    return "\n".join([f"{audit['run_id']}: DAMAGED", *(f"  {problem}" for problem in audit["problems"])])
+        return inline(f"{audit['run_id']}: ") + (f"no damage found, but {audit['note']}" if audit["note"] else "intact")
+    return join_lines([f"{audit['run_id']}: DAMAGED", *(f"  {problem}" for problem in audit["problems"])])

@@ -17,7 +17,7 @@ from wicked_testing.pipeline.acceptance.players import CommandReviewer, Host, Re
 from wicked_testing.pipeline.acceptance.prompts import prompt_for, writer_job
 from wicked_testing.pipeline.acceptance.reviewing import review_and_finish
 from wicked_testing.pipeline.attending import Attendant
-from wicked_testing.pipeline.run import begin, execute, secrets_of
+from wicked_testing.pipeline.run import begin, execute
 from wicked_testing.pipeline.session import Job
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.interrupts import Interrupts
@@ -54,7 +54,7 @@ def accept(job: Job, reviewer: Reviewer | None) -> RunResult:
 def _with_written_plan(job: Job, host: Host) -> Job:
     session, ledger = job.session, job.session.ledger
     session.progress.waiting(f"{host.name} is writing the plan")
-    prompt = prompt_for("writer", writer_job(job.scenario, secrets_of(job.scenario)))
+    prompt = prompt_for("writer", writer_job(job.scenario, job.secrets))
     written = host.ask("writer", prompt, ledger.root, session.interrupts)
     problem = written.problem
     try:

@@ -19,7 +19,7 @@ from wicked_testing.pipeline.acceptance.prompts import prompt_for
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.program import Finished, run_program
-from wicked_testing.source.git import REPOSITORY_VARIABLES
+from wicked_testing.source.git import without_hook_variables
 
 _PROBE_SECONDS = 120
 
@@ -30,7 +30,7 @@ class Reviewer(Protocol):
 
 def _environment() -> dict[str, str]:
     """Without what points back at the project."""
-    return {name: value for name, value in os.environ.items() if name not in (*REPOSITORY_VARIABLES, "OLDPWD")}
+    return {name: value for name, value in without_hook_variables(os.environ).items() if name != "OLDPWD"}
 
 
 def _trouble(done: Finished) -> str:

@@ -25,7 +25,7 @@ def scan(chunks: Iterable[str], rules: tuple[Rule[T], ...], state: T) -> None:
     words = _words_of(rules)
     for text, start, stop in _windows(chunks):
         # In a long text, looking for one character is many times faster than looking for a word.
-        likely = words if len(text) < CONTEXT else [word for word in words if word[0] in text and word[-1] in text]
+        likely = words if len(text) < CONTEXT else [word for word in words if all(map(text.__contains__, word))]
         present = set(filter(text.__contains__, likely))
         if not present:
             continue

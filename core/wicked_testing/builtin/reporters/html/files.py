@@ -31,9 +31,18 @@ def files_of(folder: Path, run: RunResult) -> dict[str, int]:
     for parent, _, names in () if folder.is_symlink() else os.walk(folder):
         for path in (Path(parent, name) for name in names):
             with suppress(OSError):
-                if path.is_file() and not path.is_symlink():
+                # A page is passed around, so it leaves out a copy that fewer people may read than the manifest.
+                if (
+                    path.is_file()
+                    and not path.is_symlink()
+                    and not _readers(folder / "manifest.json") & ~_readers(path)
+                ):
                     sizes[path.relative_to(folder).as_posix()] = path.stat().st_size
     return {name: sizes[name] for name in sorted(sizes.keys() - shown)}
+
+
+def _readers(path: Path) -> int:
+    return path.stat().st_mode & 0o044 if path.exists() else 0
 
 
 def is_image(name: str) -> bool:
