@@ -62,6 +62,10 @@ PRINTED = [
     f"GET /orders?page=2&access_token={secret('t')} 200",
     f'{{"clientSecret": "{secret("u")}", "password": "{MARK} {MARK}"}}',
     f"+ AWS_SECRET_ACCESS_KEY={secret('v')}",
+    f"app:{secret('w')}@tcp(db:3306)/app jdbc:oracle:thin:scott/{secret('x')}@//db:1521/XE",
+    f"https://{secret('y', 32)}@ingest.example.test/42",
+    f"  'set-cookie': [ 'connect.sid={secret('z')}; Path=/; HttpOnly' ],",
+    f'http.Header{{"Cookie":[]string{{"sid={secret("Z")}"}}}}',
     private_key(),
     json.dumps({"private_key": private_key("")}),
 ]
@@ -71,6 +75,8 @@ COMMANDS = [
     ["true", f"--api-key={secret('B')}"],
     ["true", "-H", f"Authorization: token {secret('C')}"],
     ["true", "curl", "-u", f"me:{MARK}{MARK}"],
+    ["true", "openssl", "-pass", f"pass:{MARK}{MARK}"],
+    ["echo", "--password", f"{MARK} {MARK}"],
     ["true", "mysql", f"-p{MARK}{MARK}"],
     ["env", f"DB_PASSWORD={MARK} {MARK}", "false"],
     [f'export "API_TOKEN={secret("D")}"; echo $API_TOKEN; false'],
@@ -174,7 +180,7 @@ def test_a_stream_is_masked_as_its_whole_text_is(data, texts, gap):
     ],
 )
 def test_ordinary_text_stays_readable(text):
-    assert Secrets({"POSTGRES_PASSWORD": "postgres"}).mask(text) == text
+    assert Secrets({"POSTGRES_PASSWORD": "postgres", "SECRETS_BACKEND": "customer"}).mask(text) == text
 
 
 def test_masking_changes_no_name(project):

@@ -14,6 +14,7 @@ _SECRET_NAME = re.compile(
 )
 _NAMES_NO_VALUE = re.compile(
     r"_(?:FILE|PATH|DIR|SOCK|NAME|TYPE|ENDPOINT|TTL|TIMEOUT|LENGTH|COUNT|EXPIRES?|EXPIRY)$|TOKEN_URL$"
+    r"|_(?:PREFIX|SUFFIX|BACKEND|HASHER|PROVIDER|ALGORITHM|ISSUER|AUDIENCE|FORMAT|MODE|POLICY|METHOD|SCOPES?|LIFETIME)$"
     r"|(?:^|_)(?:CACHE|PRIMARY|FOREIGN|SORT|PARTITION|PUBLIC|IDEMPOTENCY)_KEY$",
     re.IGNORECASE,
 )
@@ -119,7 +120,7 @@ _VALUE = (
     rb"""(?:\\"([^"\\\n]{1,999})\\"|"((?:[^"\\\n]|\\.){1,999}+)"|'([^'\n]{1,999}+)'|([^\s"'\\;,&<>(){}]{1,4000}+))"""
 )
 _AFTER_NAME = rb"""[\w-]{0,30}+((?:\\?["'])?\]? {0,3}(?:=>|:=|[=:]) {0,3}+| (?!-))""" + _VALUE
-_AFTER_HEADER = rb"""\\?["']?\]?(?: ?(?:=>|[:=,]) ?)\[?(?:b?\\?["'])?"""
+_AFTER_HEADER = rb"""\\?["']?\]?(?: ?(?:=>|[:=,]) ?)(?:\[\]string\{|\[\s{0,9})?(?:b?\\?["'])?"""
 _SCHEMES = rb"(?:basic|bearer|token|negotiate|ntlm|apikey|api-key|oauth|jwt|dpop|bot) "
 _SHAPES = {
     b"gh": rb"[pousr]_[A-Za-z0-9]{30,255}",  # GitHub
@@ -148,6 +149,9 @@ RULES = (
         rb"authorization" + _AFTER_HEADER + rb"(" + _SCHEMES + rb")?([\w.~+/=:-]{4,8000}+)",
         _credentials,
     ),
+    Rule(b"@", rb"://([a-z0-9]{20,200}+)@", _last_group),  # a token in place of a user
+    Rule(b"@tcp(", rb":(?!//)([^\s:'\"]{1,200})@tcp\(", _last_group),  # Go's MySQL driver
+    Rule(b"jdbc:oracle:", rb"jdbc:oracle:\w+:\w+/([^\s@]{1,200}+)@", _last_group),
     Rule(b"bearer ", rb"bearer ()([\w.~+/=-]{16,8000}+)", _credentials),
     Rule(b"cookie", rb"cookie" + _AFTER_HEADER + rb"([^\n'\"]{1,8000}+)", _cookies),
     *(Rule(word, word + rb"(?!e[ds]|ing)" + _AFTER_NAME, _assigned) for word in _NAME_WORDS),
@@ -171,6 +175,7 @@ COMMAND_RULES = (
     ),
     Rule(b"curl", rb"""curl\b[^\n]{0,999}? (?:-u ?|--user[ =])["']?[^\s:]{1,200}:([^\s"']{1,999})""", _last_group),
     Rule(b"mysql", rb"mysql\w*\b[^\n|;&]{0,999}? -p" + _VALUE, _last_group),
+    Rule(b" pass:", rb" pass:" + _VALUE, _last_group),  # openssl
     Rule(b"sshpass", rb"sshpass -p ?" + _VALUE, _last_group),
     Rule(b" login", rb"(?:docker|podman|az|oc) login\b[^\n|;&]{0,999}? -p " + _VALUE, _last_group),
     Rule(b"redis-cli", rb"redis-cli\b[^\n|;&]{0,999}? -a " + _VALUE, _last_group),

@@ -172,6 +172,10 @@ class Secrets:
             if rule.word == b"@":
                 self._add(os.fsdecode(data[span.first : span.end]))
                 self._add(unquote(os.fsdecode(data[span.first : span.end])))
+            elif rule in COMMAND_RULES and b" " in data[span.first : span.end]:
+                self._add(
+                    os.fsdecode(data[span.first : span.end])
+                )  # Printed, it loses the quotes that hold it together.
             self._add_found(data[span.first : span.end])
 
     def _add_found(self, secret: bytes, encoded: bool = True) -> int:
