@@ -69,6 +69,7 @@ def test_setup_keeps_what_the_config_says(project):
 
 def test_git_takes_the_records_and_not_the_index(suite):
     suite.git("init")
+    suite.cli("setup", "--commit-history")
     suite.cli("run")
     added = suite.git("add", "--dry-run", ".")
     assert "verdicts/" in added

@@ -16,6 +16,7 @@ from wicked_testing.api import WickedError, ask, open_ledger
 from wicked_testing.cli.main import main
 from wicked_testing.ledger import catch_up
 from wicked_testing.ledger.config import set_up
+from wicked_testing.ledger.git_rules import choose_history
 from wicked_testing.oracle.catalogue import QUERIES, Filters
 
 PASSING = steps(("echo hello", "**Expect**: `hello`"))
@@ -83,6 +84,7 @@ def test_a_fail_survives_a_kill_at_its_verdict(project, moment, verdict_files):
 
 
 def test_a_clone_and_a_pull_are_seen(project, seeded):
+    project.cli("setup", "--commit-history")
     project.git("init", "-q")
     commit(project)
     clone = project.root.parent / "clone"
@@ -97,6 +99,7 @@ def test_a_clone_and_a_pull_are_seen(project, seeded):
 
 def test_two_branches_that_register_one_name_have_one_history(project):
     set_up(project.root)
+    choose_history(project.store, commit=True)
     project.git("init", "-qb", "main")
     commit(project)
     for branch, text in (("first", PASSING), ("second", FAILING)):
@@ -117,6 +120,7 @@ def test_two_branches_that_register_one_name_have_one_history(project):
 
 
 def test_a_merge_conflict_is_skipped_kept_and_named(project, seeded):
+    project.cli("setup", "--commit-history")
     task = seeded["tasks"]
     project.git("init", "-qb", "main")
     commit(project)

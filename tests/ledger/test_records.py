@@ -112,6 +112,7 @@ def test_stats_and_reindex(project, seeded):
 
 def test_a_pruned_run_stays_in_the_history(project):
     passed, failed = (project.run(steps((f"echo {word}", "**Expect**: `yes`")))["run_id"] for word in ("yes", "no"))
+    project.write("app.py", "an edit, after which the gate relies on neither")
 
     def left():
         return {path.name for path in (project.store / "evidence").iterdir()}

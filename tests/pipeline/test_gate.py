@@ -99,6 +99,7 @@ def test_a_run_that_edits_the_code_is_not_a_proof_of_it(repository):
 
 
 def test_a_clone_is_proven_too(repository):
+    repository.cli("setup", "--commit-history")
     repository.run(steps(CHECK))
     commit(repository)
     repository.git("clone", ".", "../clone")

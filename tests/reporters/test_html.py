@@ -91,6 +91,7 @@ def test_files_with_no_seal_cannot_claim_a_pass(project, record):
 
 def test_pruned_runs_keep_their_verdicts(project):
     passed, failed = project.run(steps("echo hello"), name="a"), project.run(steps("false"), name="b")
+    project.write("app.py", "an edit, after which the gate relies on neither")
     assert project.cli("prune", "--older-than", "0h", "--apply").returncode == 0
     report = Report(project)
     assert (report.outcome(passed), report.outcome(failed)) == (("PASS", "unverifiable"), ("FAIL", "unverifiable"))
