@@ -5,7 +5,7 @@ LOWEST = .venv-lowest
 BENCH = .venv-bench
 ACTIONLINT = $(CURDIR)/.cache/actionlint
 
-.PHONY: demo test test-lowest test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
+.PHONY: demo test test-lowest test-runners test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
 
 demo: $(DEMO)/ready
 	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
@@ -20,6 +20,11 @@ test-lowest: $(VENV)/ready
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install -q --disable-pip-version-check . $$($(VENV)/bin/python tests/lowest/pins.py)
 	PATH="$(abspath $(LOWEST))/bin:$$PATH" bash tests/lowest/smoke.sh
+
+# Each folder of tests/runners installs its real runners under .cache/runners.
+test-runners: $(VENV)/ready
+	for script in tests/runners/*/install.sh; do bash "$$script" || exit; done
+	$(VENV)/bin/pytest -q -n 2 tests/runners/*/
 
 test-hosts: $(VENV)/ready
 	tests/hosts/install.sh

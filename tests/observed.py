@@ -3,6 +3,7 @@
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block, Check, Operand
 from wicked_testing.model.subject import Subject
+from wicked_testing.verdict.test_account import account_of
 
 
 def expect(text, operator="CONTAINS", subject="output"):
@@ -25,3 +26,12 @@ def cargo_totals(passed=0, failed=0, filtered=0):
         f"\ntest result: {'FAILED' if failed else 'ok'}. {passed} passed; {failed} failed; 0 ignored; 0 measured; "
         f"{filtered} filtered out; finished in 0.00s\n"
     )
+
+
+def doubts_by(module):
+    return lambda observation: module.find(observation, account_of(observation))
+
+
+def count_run(output):
+    counts = account_of(observed(output)).counts
+    return counts and counts.passed + counts.failed

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from wicked_testing.api import read_tests
+
 CHECKOUT = Path(__file__).parent.parent
 
 
@@ -102,6 +104,10 @@ class Project:
 
     def objections(self, *flags, command="gate", key="blockers", **options):
         return [(each["scenario"], each["reason"]) for each in self.json(command, *flags, **options)[key]]
+
+    def recorded(self, run):
+        """Each test of a run, by name."""
+        return {test.name: test for test in read_tests(self.root / run["evidence_path"])}
 
     def with_env(self, **variables):
         return Project(self.root, self.env | variables)

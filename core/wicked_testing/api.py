@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from wicked_testing.data import data_folder as data_folder
     from wicked_testing.errors import WickedError as WickedError
+    from wicked_testing.evidence.test_results import read_tests as read_tests
     from wicked_testing.gate.rules import check_gate as check_gate
     from wicked_testing.gate.standing import Standing as Standing
     from wicked_testing.gate.standing import standings as standings
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
+    from wicked_testing.model.console import Console as Console
+    from wicked_testing.model.console import ConsoleRule as ConsoleRule
+    from wicked_testing.model.console import FailureKind as FailureKind
+    from wicked_testing.model.console import Summary as Summary
     from wicked_testing.model.event import Event as Event
     from wicked_testing.model.event import RunHistory as RunHistory
     from wicked_testing.model.hosts import Host as Host
@@ -41,6 +46,13 @@ if TYPE_CHECKING:
     from wicked_testing.model.skill import Skill as Skill
     from wicked_testing.model.statistics import failure_rate_bound as failure_rate_bound
     from wicked_testing.model.subject import Subject as Subject
+    from wicked_testing.model.suite import Suite as Suite
+    from wicked_testing.model.tests import RunnerReport as RunnerReport
+    from wicked_testing.model.tests import RunnerSetup as RunnerSetup
+    from wicked_testing.model.tests import TestCounts as TestCounts
+    from wicked_testing.model.tests import TestFilter as TestFilter
+    from wicked_testing.model.tests import TestOutcome as TestOutcome
+    from wicked_testing.model.tests import TestResult as TestResult
     from wicked_testing.model.text import printable as printable
     from wicked_testing.model.text import shorten as shorten
     from wicked_testing.oracle.answers import Answer as Answer
@@ -58,6 +70,10 @@ if TYPE_CHECKING:
     from wicked_testing.source.kinds import is_tool_state as is_tool_state
 
 _EXPORTS = {
+    "model.console": ["Console", "ConsoleRule", "FailureKind", "Summary"],
+    "model.suite": ["Suite"],
+    "model.tests": ["RunnerReport", "RunnerSetup", "TestCounts", "TestFilter", "TestOutcome", "TestResult"],
+    "evidence.test_results": ["read_tests"],
     "source.kinds": [
         "SCRIPT_SUFFIXES",
         "belongs_to_tests",

@@ -1,8 +1,9 @@
 import pytest
 
-from observed import cargo_totals, expect, node_totals, observed
-from wicked_testing.verdict.doubts import runner_summaries
-from wicked_testing.verdict.doubts.nothing_tested import find
+from observed import cargo_totals, count_run, doubts_by, expect, node_totals, observed
+from wicked_testing.verdict.doubts import nothing_tested
+
+find = doubts_by(nothing_tested)
 
 GO_OK = "ok  \texample.com/a\t0.01s\n"
 GO_NO_FILES = "?   \texample.com/b\t[no test files]\n"
@@ -19,6 +20,7 @@ CARGO_LOG = (
         "no tests ran in 0.00s",
         "======= 1 skipped, 4 deselected in 0.01s =======",
         "5 deselected in 0.01s",
+        "4 deselected, 1 xfailed in 0.02s",
         "1 warning in 0.01s",
         "no tests collected (5 deselected) in 0.01s",
         "1/5 tests collected (4 deselected) in 0.01s",
@@ -47,14 +49,13 @@ CARGO_LOG = (
 )
 def test_nothing_ran(output):
     assert [doubt.kind for doubt in find(observed(output))] == ["nothing-tested"]
-    assert runner_summaries.tests_run(observed(output).output) == 0
+    assert count_run(output) == 0
 
 
 @pytest.mark.parametrize(
     ("output", "tests"),
     [
         ("1 passed, 9 skipped in 0.01s", 1),
-        ("4 deselected, 1 xfailed in 0.02s", 1),
         ("=== 2 passed, 1 warning in 0.02s ===\n3 passed in 0.1s", 5),
         ("....  [ 80%]\ns   [100%]\n4 passed, 1 skipped in 0.1s", 4),
         ("Ran 3 tests in 0.000s\n\nOK (skipped=1)", 2),
@@ -82,7 +83,7 @@ def test_nothing_ran(output):
 )
 def test_something_ran_or_no_runner_spoke(output, tests):
     assert find(observed(output)) == []
-    assert runner_summaries.tests_run(observed(output).output) == tests
+    assert count_run(output) == tests
 
 
 @pytest.mark.parametrize(

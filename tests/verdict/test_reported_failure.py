@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from observed import cargo_totals, expect, node_totals, observed
+from observed import cargo_totals, doubts_by, expect, node_totals, observed
 from wicked_testing.model.subject import Subject
-from wicked_testing.verdict.doubts import scanning
+from wicked_testing.verdict.console import read_console as read
+from wicked_testing.verdict.doubts import reported_failure, scanning
 from wicked_testing.verdict.doubts.expectations import expects_failure
-from wicked_testing.verdict.doubts.reported_failure import find
-from wicked_testing.verdict.doubts.runner_summaries import read
+
+find = doubts_by(reported_failure)
 
 
 def traceback(frame="<module>", error="ValueError: bad port"):

@@ -10,6 +10,7 @@ from wicked_testing.gate.objection import Objection
 from wicked_testing.gate.rules import Gate
 from wicked_testing.gate.scope import Item
 from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.suite import Suite
 from wicked_testing.model.text import inline, plural
 
 _MOST_NOTES = 10
@@ -22,7 +23,9 @@ _UNCOUNTED = (
 def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool, whole: bool = True) -> str | None:
     """Without `whole`, it runs only what this answer is about."""
     if not gate.proven and not gate.unproven and whole:
-        return "wicked-testing capture --name tests -- YOUR_TEST_COMMAND"
+        from wicked_testing.pipeline.find_suites import find_suites
+
+        return "wicked-testing " + ("prove" if find_suites(ledger.root) else "capture --name unit -- YOUR_TEST_COMMAND")
     rejected = {each.scenario for each in gate.blockers if each.reason == "unreviewed"}
     asked = [
         item
@@ -60,6 +63,10 @@ def _paths(ledger: Ledger, items: Sequence[Item]) -> list[str]:
 def _reviewer_flags(ledger: Ledger) -> list[str]:
     present = next((name for name in ledger.registry.names("installers") if shutil.which(name)), None)
     return ["--host", present] if present else ["--interactive"]
+
+
+def describe_suite(suite: Suite) -> str:
+    return f"{suite.name}: {suite.run}" + ("" if suite.dir == "." else f"  (in {suite.dir})")
 
 
 def gate_data(gate: Gate, command: str | None) -> dict[str, Any]:

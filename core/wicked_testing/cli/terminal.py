@@ -11,9 +11,10 @@ from rich.status import Status
 from rich.text import Text
 
 from wicked_testing.model.result import RunResult, StepResult
-from wicked_testing.model.text import inline, one_line, plural, printable
+from wicked_testing.model.text import inline, one_line, plural, printable, shorten
 from wicked_testing.pipeline.progress import Progress
 
+_MOST_TESTS = 10
 _LOOKS = {
     "PASS": ("✓", "green"),
     "FAIL": ("✗", "red"),
@@ -78,8 +79,13 @@ class Terminal(Progress):
 
     def scenario_ended(self, run: RunResult) -> None:
         self._spinner.stop()
+        for test in run.failed_tests[:_MOST_TESTS]:
+            self._say(2, (f"✗ {test.name}", "bold red"), ("  could not be loaded" if test.broken else "", "red"))
+            if test.message:
+                self._say(6, ("\n".join(shorten(test.message, 600).splitlines()[:6]), ""), block=True)
         for step in run.sections:
             self._explain(run, step)
+        self._say(2, (f"tests: {run.tests or 'none recognised'}", "" if run.tests else "dim"))
         self._review(run)
         if run.unreviewed:
             self._say(2, (f"{plural(run.unreviewed, 'question')} that code cannot decide:", "yellow"))

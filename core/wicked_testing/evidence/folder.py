@@ -10,7 +10,7 @@ from wicked_testing.evidence.files import json_rows, writing
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.subject import Subject
 
-CUT_NOTICE = b"\n[wicked-testing: the rest was past the size limit and is not kept]\n"
+CUT_NOTICE = b"\n[wicked-testing: this was past the size limit, and is not all kept]\n"
 
 
 class EvidenceFolder:
@@ -30,10 +30,10 @@ class EvidenceFolder:
         return relative
 
     def write_json(self, relative: str, data: Mapping[str, object]) -> None:
-        self._write(relative, [json_rows(data)])
+        self.write_bytes(relative, [json_rows(data)])
 
     def write_text(self, relative: str, text: str) -> None:
-        self._write(relative, [self.secrets.mask(text).encode(errors="replace")])
+        self.write_bytes(relative, [self.secrets.mask(text).encode(errors="replace")])
 
     def write_subjects(self, subjects: Mapping[str, Subject]) -> None:
         """All are read first, since one may give away a secret that another only holds."""
@@ -42,9 +42,9 @@ class EvidenceFolder:
             parts = (
                 self.secrets.mask_stream(part(), own) for part, own in zip(subject.parts, rules[relative], strict=True)
             )
-            self._write(relative, chain(*parts, [CUT_NOTICE] if subject.cut else []), subject.mode)
+            self.write_bytes(relative, chain(*parts, [CUT_NOTICE] if subject.cut else []), subject.mode)
 
-    def _write(self, relative: str, chunks: Iterable[bytes], mode: int = 0o666) -> None:
+    def write_bytes(self, relative: str, chunks: Iterable[bytes], mode: int = 0o666) -> None:
         path = self.path / relative
         with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from wicked_testing.evidence.files import fields_of
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.result import RunResult
+from wicked_testing.model.tests import TestResult
 
 T = TypeVar("T")
 
@@ -40,7 +41,7 @@ def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
         result = secrets.mask(value) if is_user_text else value
     elif isinstance(value, tuple):
         result = tuple(masked(item, secrets, is_user_text) for item in value)
-    elif attrs.has(kind := type(value)):
+    elif not isinstance(value, TestResult) and attrs.has(kind := type(value)):
         names = (field.name for field in attrs.fields(kind))
         result = kind(**{name: masked(getattr(value, name), secrets, name in _USER_TEXT) for name in names})
     return result  # type: ignore[no-any-return]

@@ -34,6 +34,8 @@ def _is_flake(statuses: Statuses, run: Run) -> bool:
 
 
 def _flaky_now(statuses: Statuses, status: Status) -> str | None:
+    if retried := status.current and status.run and status.run.facts.retried:
+        return f"{plural(retried, 'test')} passed only on a retry"
     passed = sum(run.passed for run in status.runs)
     failed = sum(_is_flake(statuses, run) for run in status.runs) if passed else 0
     return f"{passed} passed and {failed} failed on this same source" if failed else None

@@ -24,6 +24,7 @@ class RunFacts:
     ended: int = 0
     unreviewed: int = 0
     tests: Mapping[str, int] = field(factory=dict)  # how many each step ran, by the step's name
+    retried: int = 0  # tests that passed only on a retry
     specialist: str | None = None
     edited_after_report: str | None = None
 
@@ -46,5 +47,5 @@ class RunFacts:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
 
 
-_STORED_TYPES: dict[str, type] = {"began": int, "ended": int, "unreviewed": int, "tests": dict}
+_STORED_TYPES: dict[str, type] = {"began": int, "ended": int, "unreviewed": int, "retried": int, "tests": dict}
 FACT_NAMES = tuple(each.name for each in fields(RunFacts))

@@ -7,6 +7,9 @@ from attrs import field, frozen
 
 from wicked_testing.model.scenario import Block, Question
 from wicked_testing.model.subject import Subject
+from wicked_testing.model.tests import RunnerReport
+
+SUITE_REPORT = "report"  # stands for the runner, in a report that the suite's definition names
 
 
 @frozen
@@ -43,6 +46,7 @@ class Observation:
     sources: Mapping[str, Block] = field(factory=dict)  # all code that the shell has read
     watched: bool = True  # False when the block switched the watcher off
     later_code: str = ""
+    reports: tuple[RunnerReport, ...] = ()  # of the test runners that it started
 
     @cached_property
     def output(self) -> Subject:

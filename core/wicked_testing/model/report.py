@@ -27,6 +27,8 @@ class Case(NamedTuple):
     flaky: bool = False
     file: str | None = None
     line: int | None = None
+    duration_ms: float | None = None
+    message: str = ""  # why it failed
 
 
 @frozen(kw_only=True)

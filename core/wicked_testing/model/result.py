@@ -6,6 +6,7 @@ from attrs import evolve, frozen
 
 from wicked_testing.model.review import Answer, Isolation
 from wicked_testing.model.scenario import StepType
+from wicked_testing.model.tests import TestCounts, TestResult
 
 Verdict = Literal["PASS", "FAIL", "PARTIAL", "INCONCLUSIVE"]
 StepStatus = Literal["PASS", "FAIL", "INCONCLUSIVE", "SKIPPED", "MANUAL"]
@@ -79,6 +80,8 @@ class StepResult:
     checks: tuple[CheckResult, ...] = ()
     blocks: tuple[BlockResult, ...] = ()
     tests: int | None = None  # how many tests a test runner said that it ran
+    counts: TestCounts | None = None
+    retried: int = 0  # tests that passed only on a retry
     attested: tuple[str, ...] = ()  # evidence that an agent supplied and code did not capture
     awaits_review: bool = False  # an agent carried it out, and only a review can make it PASS
 
@@ -113,6 +116,8 @@ class RunResult:
     verdict: Verdict = "INCONCLUSIVE"
     status: str = "running"
     reason: str = ""
+    tests: TestCounts | None = None  # None when no test was recognised
+    failed_tests: tuple[TestResult, ...] = ()  # the first few; tests.jsonl has every test
     unreviewed: int = 0
     evidence_path: str
     started_at: str

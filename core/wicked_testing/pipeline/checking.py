@@ -34,7 +34,10 @@ class Checker:
         self._shell, self._files = shell, files
         # A report that the run before wrote a moment ago must not look like this run's.
         subjects = (check.subject for step in scenario.sections for check in step.all_checks)
-        self._started_ns = shell.file_time(distinct=any(subject.startswith("file:") for subject in subjects))
+        self.started_ns = shell.file_time(
+            distinct=bool(scenario.suite and scenario.suite.report)
+            or any(subject.startswith("file:") for subject in subjects)
+        )
 
     def check(self, block: Block, seen: Observation, streams: Mapping[str, str], keep: Keep) -> tuple[CheckResult, ...]:
         """`streams` has the evidence paths of stdout and stderr, where there was any."""
@@ -48,7 +51,7 @@ class Checker:
             self._shell.directory,
             lambda operator, subject, operands: self._operators.apply(operator, subject, operands, context),
             self._operators.config,
-            self._started_ns,
+            self.started_ns,
         )
         results = []
         for check in block.checks:

@@ -12,15 +12,18 @@ from attrs import define, evolve, field
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.evidence.test_results import mask_tests
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import BlockResult, CheckResult, StepResult
 from wicked_testing.model.scenario import Block, Scenario, Step
 from wicked_testing.model.subject import Subject
+from wicked_testing.model.tests import TestFilter, TestResult
 from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.attending import Attendant, task_for
 from wicked_testing.pipeline.checking import Checker
 from wicked_testing.pipeline.known_secrets import env_files_in, secret_variables
 from wicked_testing.pipeline.progress import Progress
+from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import Spool
 from wicked_testing.runner.interrupts import Interrupts
@@ -28,7 +31,7 @@ from wicked_testing.runner.shell import Shell
 from wicked_testing.runner.syntax import syntax_problem
 from wicked_testing.source.git import without_hook_variables
 from wicked_testing.verdict.rules import Finding
-from wicked_testing.verdict.steps import BlockReport, judge_step, skip_reason
+from wicked_testing.verdict.steps import BlockReport, judge_step, skip_reason, tests_in
 
 DEPTH = "WICKED_TESTING_DEPTH"
 DEEPEST = 5
@@ -45,6 +48,7 @@ class Executed:
     notes: list[str] = field(factory=list)
     interrupted: bool = False
     kept: tuple[str, ...] = ()  # the captured and attested files
+    tests: list[TestResult] = field(factory=list)  # masked
 
 
 def next_depth() -> int:
@@ -55,11 +59,11 @@ def next_depth() -> int:
     return int(depth) + 1 if depth.isdecimal() else 1
 
 
-def _shell_for(scenario: Scenario, root: Path, interrupts: Interrupts) -> Shell:
+def _shell_for(scenario: Scenario, root: Path, interrupts: Interrupts, recording: TestRecording) -> Shell:
     env = {**without_hook_variables(os.environ), **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
     env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
     code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
-    return Shell(root, env, interrupts, secret_variables(code))
+    return Shell(root, env, interrupts, secret_variables(code), recording.prepare)
 
 
 def _as_written(block: Block) -> Block:
@@ -78,7 +82,9 @@ class Execution:
         progress: Progress,
         attendant: Attendant | None = None,
         reviewed: bool = False,
+        only: TestFilter | None = None,
     ) -> None:
+        self._recording, self._tests = TestRecording(scenario, root, only), list[TestResult]()
         self._reviewed = reviewed
         self._scenario, self._root, self._operators = scenario, root, operators
         self._evidence, self._progress = evidence, progress
@@ -89,7 +95,7 @@ class Execution:
         self._at_line_start = True
 
     def run(self, interrupts: Interrupts) -> Executed:
-        with _shell_for(self._scenario, self._root, interrupts) as shell, closing(Spool()) as files:
+        with _shell_for(self._scenario, self._root, interrupts, self._recording) as shell, closing(Spool()) as files:
             self._shell, shell.on_variable = shell, self._evidence.secrets.note
             if self._progress.is_live:
                 shell.listen(self._show_last_line)
@@ -102,7 +108,7 @@ class Execution:
             for path in {*env_files_in(self._root), *env_files_in(shell.directory)}:
                 self._evidence.secrets.note_env_file(path)
             self._evidence.write_subjects(self._kept)
-        return evolve(executed, kept=tuple(self._kept))
+        return evolve(executed, kept=tuple(self._kept), tests=mask_tests(self._tests, self._evidence.secrets))
 
     def _show_last_line(self, data: bytes) -> None:
         """Only a whole line, since part of a secret could not be masked."""
@@ -158,6 +164,7 @@ class Execution:
         if not step.blocks and self._attendant and not self._scenario.manual:
             reports += self._attended(self._attendant, step, None, label)
         result = judge_step(step, reports, name, has_file=bool(self._scenario.path))
+        self._tests += tests_in(reports) if step.number else ()
         self._progress.step_ended(title, result.status, result.duration_ms)
         return result
 
@@ -204,6 +211,7 @@ class Execution:
             block=_as_written(block),
             questions=tuple(q for q in step.questions if not q.planned),
             later_code=later,
+            reports=self._recording.collect(),
         )
         if block.kind != "bash":
             seen = evolve(seen, transitions=())
@@ -222,6 +230,11 @@ class Execution:
         if reason := skip_reason(seen):
             return BlockReport(result, "skipped", reason, seen)
         checks = self._checker.check(block, seen, streams, partial(self._keep, label))
+        if self._scenario.suite and self._scenario.suite.report:
+            from wicked_testing.pipeline.suite_report import read_suite_report
+
+            report, check = read_suite_report(self._scenario.suite, self._root, self._checker.started_ns)
+            seen, checks = evolve(seen, reports=(*seen.reports, *filter(None, [report]))), (*checks, check)
         return BlockReport(result, "finished", "", seen, checks)
 
     def _runnable(self, block: Block) -> Block:

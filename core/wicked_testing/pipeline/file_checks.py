@@ -26,7 +26,7 @@ def snapshot(name: str, path: Path, spool: Spool) -> Subject:
     with path.open("rb") as file:
         while not recording.cut and (chunk := file.read(CHUNK)):
             recording.add(chunk)
-    return evolve(recording.subject(), path=path, mode=_readers_of(path))
+    return evolve(recording.subject(with_end=False), path=path, mode=_readers_of(path))
 
 
 def is_private(subject: Subject) -> bool:

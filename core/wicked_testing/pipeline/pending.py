@@ -78,4 +78,10 @@ def _final_facts(live: LiveRun, facts: RunFacts, result: RunResult) -> RunFacts:
         # No content has this fingerprint, so nothing takes the run for a proof, or for the other half of a flake.
         unique = hashlib.sha256(f"{facts.source_fingerprint} {live.id}".encode()).hexdigest()
         facts = evolve(facts, source_fingerprint=unique)
-    return evolve(facts, unreviewed=result.unreviewed, tests=tests, ended=next_tick(live.ledger).number)
+    return evolve(
+        facts,
+        unreviewed=result.unreviewed,
+        tests=tests,
+        retried=sum(step.retried for step in result.steps),
+        ended=next_tick(live.ledger).number,
+    )

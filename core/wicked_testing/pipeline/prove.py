@@ -9,7 +9,9 @@ from wicked_testing.gate.rules import Gate, judge
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.suites import declare_suite
 from wicked_testing.model.result import RunResult
+from wicked_testing.model.suite import Suite
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.scenario.selection import take_shard
 
@@ -30,10 +32,14 @@ class Proof(NamedTuple):
     left_out: list[str]  # not named, or in another shard
     interrupted: bool = False
     error: WickedError | None = None
+    declared: Sequence[Suite] = ()  # found just now, since there was nothing to prove
 
 
 def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     statuses = Statuses(ledger, trusted=() if request.fresh else None)
+    declared = [] if statuses.scope.items or statuses.unreadable else _declare_found_suites(ledger)
+    if declared:
+        statuses = Statuses(ledger, trusted=() if request.fresh else None)
     chosen = _choose(ledger, statuses.scope.items, request)
     reviews = bool(ledger.config.get("host") or ledger.config.get("reviewer_cmd")) and not request.allow_unreviewed
     due = [item for item in chosen if item.is_runnable and _needs_a_run(statuses.of(item), reviews)]
@@ -53,7 +59,13 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     left_out = [item.name for item in statuses.scope.items if not whole and (item.name, item.path) not in places]
     if interrupted or error:
         gate = gate._replace(passed=False)
-    return Proof(gate, runs, reused, left_out, interrupted, error)
+    return Proof(gate, runs, reused, left_out, interrupted, error, declared)
+
+
+def _declare_found_suites(ledger: Ledger) -> list[Suite]:
+    from wicked_testing.pipeline.find_suites import find_suites
+
+    return [suite for suite in find_suites(ledger.root) if declare_suite(ledger, suite)]
 
 
 def _needs_a_run(status: Status, reviews: bool) -> bool:

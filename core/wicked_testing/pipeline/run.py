@@ -11,6 +11,7 @@ from attrs import asdict, evolve
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.manifest import hashes_of
 from wicked_testing.evidence.stored import masked
+from wicked_testing.evidence.test_results import write_tests
 from wicked_testing.gate.objection import CHANGED_DURING, about_files
 from wicked_testing.gate.scope import capture_words
 from wicked_testing.ledger.names import ensure_scenario
@@ -19,6 +20,7 @@ from wicked_testing.ledger.suites import read_suites
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.result import CriterionResult, RunResult
 from wicked_testing.model.scenario import Scenario
+from wicked_testing.model.tests import TestCounts
 from wicked_testing.pipeline.execution import Executed, Execution, next_depth
 from wicked_testing.pipeline.known_secrets import with_safe_names
 from wicked_testing.pipeline.pending import Pending, finish
@@ -30,6 +32,8 @@ from wicked_testing.verdict.rules import Finding, open_questions, vouching_quest
 
 if TYPE_CHECKING:
     from wicked_testing.model.plan import Plan
+
+_MOST_FAILED_TESTS = 20
 
 
 def run_scenario(job: Job) -> RunResult:
@@ -67,6 +71,7 @@ def execute(job: Job, live: LiveRun) -> Pending:
         if session.old_commit:
             executed = _with_old_code(session, session.old_commit, scenario, executed, evidence)
     facts = session.watch.finish_run(live.record["scenario_id"], live.facts, undone)
+    write_tests(evidence, executed.tests)
     evidence.write_text("scenario.md", scenario.text)
     result = _unjudged(job, scenario, executed, live, facts, round((time.monotonic() - started) * 1000))
     findings = tuple(Finding(each.verdict, evidence.secrets.mask(each.reason)) for each in executed.findings)
@@ -112,6 +117,7 @@ def _unjudged(
     notes += [f"From the plan: {note}" for note in (job.plan.notes if job.plan else ())]
     if facts.changed_during:
         notes.append(about_files(None, "stale", CHANGED_DURING, facts.changed_during).detail + ".")
+    counts = [step.counts for step in executed.steps if step.counts]
     return RunResult(
         run_id=live.id,
         scenario=scenario.name,
@@ -119,6 +125,8 @@ def _unjudged(
         evidence_path=live.record["evidence_path"],
         started_at=live.record["started_at"],
         duration_ms=duration_ms,
+        tests=sum(counts, TestCounts()) if counts else None,
+        failed_tests=tuple(test for test in executed.tests if test.outcome == "failed")[:_MOST_FAILED_TESTS],
         steps=tuple(executed.steps),
         setup=executed.setup,
         cleanup=executed.cleanup,

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from wicked_testing.model.assessment import Assessment
     from wicked_testing.model.checks import CheckContext, OperandValidator, Outcome
+    from wicked_testing.model.console import Console, ConsoleRule
     from wicked_testing.model.event import Event, RunHistory
     from wicked_testing.model.hosts import Host, Launch, Role, Scope, StopHook
     from wicked_testing.model.index import Index
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from wicked_testing.model.scenario import Operand
     from wicked_testing.model.skill import Skill
     from wicked_testing.model.subject import Subject
+    from wicked_testing.model.suite import Suite
+    from wicked_testing.model.tests import RunnerReport, RunnerSetup
 
 PROJECT = "wicked_testing"
 
@@ -58,6 +61,56 @@ class ReaderHooks:
     @hookspec(firstresult=True)
     def wicked_read(self, file: ReportFile) -> Report | None:
         """Called for a report until a reader takes it. None: not this format. ValueError: it is, but is broken."""
+
+
+class RunnerHooks:
+    """wicked_testing.runners: a test runner, or a tool that starts one. Each hook is optional."""
+
+    @hookspec(firstresult=True)
+    def wicked_find_suites(self, folder: Path, last_resort: bool) -> list[Suite] | None:
+        """Called when there is nothing to prove, for the project's root and the folders just below it.
+
+        folder: look at the files in it, and run nothing.
+        last_resort: True in a second round, for the root alone, when no plugin found anything.
+        Return the commands that run its tests from there, named after the language or runner.
+        """
+
+    @hookspec(firstresult=True)
+    def wicked_prepare(self, setup: RunnerSetup) -> dict[str, str] | None:
+        """Called before the shell of any scenario that could start a runner, in the order of the plugins' names.
+
+        setup: the project, the environment so far, folders to write in, and the tests to keep to, if any.
+        Return variables for the shell that make the runner write its results to `setup.results`, and turn its result
+        cache off. They must change nothing else that a command does or prints.
+        """
+
+    @hookspec(firstresult=True)
+    def wicked_collect(self, results: Path, root: Path) -> list[RunnerReport] | None:
+        """Called after each block that left something in the plugin's folder for results.
+
+        results: that folder. It is emptied afterwards.
+        root: the project's root, from which each test's file is named.
+        Return a report for each start of the runner, oldest first.
+        """
+
+    @hookspec(firstresult=True)
+    def wicked_console_rules(self) -> tuple[ConsoleRule, ...] | None:
+        """Called once, when a block has printed something that could be a runner's. Return the rules that read it."""
+
+    @hookspec(firstresult=True)
+    def wicked_console_end(self, console: Console) -> None:
+        """Called when the rules have seen all of a block's output.
+
+        console: what they found. Add the totals of a report that has no last line of its own.
+        """
+
+    @hookspec(firstresult=True)
+    def wicked_silent_failure(self, command: str) -> str | None:
+        """Called for each command of a block that speaks of tests, printed nothing and reported nothing.
+
+        command: its text.
+        Return why that silence means that nothing ran, in words that can follow the command, or None.
+        """
 
 
 class StoreHooks:
@@ -119,6 +172,7 @@ class SinkHooks:
 GROUPS: dict[str, type] = {
     "specialists": SpecialistHooks,
     "readers": ReaderHooks,
+    "runners": RunnerHooks,
     "checks": CheckHooks,
     "installers": InstallerHooks,
     "stores": StoreHooks,

@@ -12,6 +12,7 @@ from wicked_testing.model.subject import Subject
 
 OUTPUT_LIMIT = 256 << 20
 CHUNK = 1 << 18
+_TAIL = 1 << 18
 # How long a block's output may trail behind it, as that of `> >(tee log)` does.
 _TRAILING_SECONDS = 0.05
 
@@ -42,16 +43,22 @@ class Recording:
         self._name, self._spool, self._limit = name, spool, limit
         self._start = spool.size
         self._size = 0
+        self._tail = b""
         self.cut = False
 
     def add(self, data: bytes) -> None:
         kept = data[: self._limit - self._size]
         self._spool.append(kept)
         self._size += len(kept)
-        self.cut = self.cut or len(kept) < len(data)
+        if len(kept) < len(data):
+            self.cut, self._tail = True, (self._tail + data[len(kept) :])[-_TAIL:]
 
-    def subject(self) -> Subject:
-        return Subject(self._name, (partial(self._spool.read, self._start, self._size),), self._size, cut=self.cut)
+    def subject(self, with_end: bool = True) -> Subject:
+        """Past the limit, the end is kept too: that is where a runner's totals are."""
+        start = partial(self._spool.read, self._start, self._size)
+        if self.cut and with_end:
+            return Subject(self._name, (start, [self._tail].__iter__), self._size + len(self._tail), cut=True)
+        return Subject(self._name, (start,), self._size, cut=self.cut)
 
 
 class Capture:

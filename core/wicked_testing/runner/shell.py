@@ -63,13 +63,19 @@ def _scratch_folder() -> Path:
 
 class Shell:
     def __init__(
-        self, root: Path, env: Mapping[str, str], interrupts: Interrupts, followed: Sequence[str] = ()
+        self,
+        root: Path,
+        env: Mapping[str, str],
+        interrupts: Interrupts,
+        followed: Sequence[str] = (),
+        prepare: Callable[[Path, Mapping[str, str]], Mapping[str, str]] | None = None,
     ) -> None:
         """`on_variable` is told of every value that a variable in `followed` ever has, and of others' last values."""
         self._bash, self._followed = find_bash(), followed
         self._root, self._env, self._interrupts = root, env, interrupts
         self.on_variable: Callable[[str, str], None] = lambda name, value: None
         self.folder = _scratch_folder()
+        self._prepare = prepare  # given the scratch folder, it adds to the environment
         self._family = processes.Family(self.folder)
         self._capture = Capture(self.folder)
         self._process: subprocess.Popen[bytes] | None = None
@@ -199,6 +205,8 @@ class Shell:
     def _start(self) -> subprocess.Popen[bytes]:
         if self._process and self._process.stdin:
             self._process.stdin.close()
+        if self._prepare:
+            self._env, self._prepare = self._prepare(self.folder, self._env), None
         env = {name: value for name, value in self._env.items() if not (self._state and _SAVED_NAME.fullmatch(name))}
         env[processes.MARKER] = self._family.mark
         # If the saved directory is gone, a later `rm -r ./*` must not find itself in the project.

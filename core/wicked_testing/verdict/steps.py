@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 from attrs import frozen
@@ -10,8 +11,10 @@ from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import BlockResult, CheckResult, Doubt, StepResult, StepStatus
 from wicked_testing.model.scenario import Step
 from wicked_testing.model.subject import Subject
+from wicked_testing.model.tests import TestCounts, TestResult
 from wicked_testing.model.text import one_line
-from wicked_testing.verdict.doubts import hidden_failure, nothing_tested, reported_failure, runner_summaries
+from wicked_testing.verdict.doubts import hidden_failure, nothing_tested, reported_failure
+from wicked_testing.verdict.test_account import Account, account_of
 
 _WORST_FIRST: tuple[StepStatus, ...] = ("FAIL", "INCONCLUSIVE", "MANUAL", "SKIPPED", "PASS")
 _SKIP = re.compile(r"\nSKIP:([^\n]{0,200})")
@@ -27,6 +30,15 @@ class BlockReport:
     observation: Observation | None = None
     checks: tuple[CheckResult, ...] = ()
     attested: tuple[str, ...] = ()
+
+    @cached_property
+    def account(self) -> Account | None:
+        return account_of(self.observation) if self.observation else None
+
+    @property
+    def captured(self) -> Account | None:
+        """Of output that code captured. An agent's own account counts no tests."""
+        return None if self.ending == "attested" else self.account
 
 
 def skip_reason(observation: Observation) -> str | None:
@@ -53,7 +65,7 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str, has_file:
             findings.append((statuses.get(report.ending, "INCONCLUSIVE"), report.why))
         elif report.observation and all(check.status == "PASS" for check in (*own, *report.checks)):
             hidden = hidden_failure.find(report.observation)
-            raised += [*(each.doubt for each in hidden), *_output_doubts(report.observation)]
+            raised += [*(each.doubt for each in hidden), *_output_doubts(report)]
             raised += [check.doubt for check in report.checks if check.doubt]
             if hidden_failure.KIND not in step.allow:
                 checks += [_missing(each, report.observation.stderr) for each in hidden if each.missing_command]
@@ -62,6 +74,9 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str, has_file:
     if not has_file:
         raised = [doubt.for_command() for doubt in raised]
     doubts = tuple(doubt for doubt in raised if doubt.kind not in step.allow)
+    # The tests that failed say more than the exit code does.
+    named = [_failed_tests(report) for report in reports if any(c.status == "FAIL" for c in _own_checks(report))]
+    findings += [("FAIL", said) for said in named if said]
     findings += [(check.status, _summary(check, has_file)) for check in checks if check.status != "PASS"]
     findings += [("INCONCLUSIVE", f"{doubt.kind}: {doubt.detail}") for doubt in doubts]
     vouched = step.number and (step.planned or any(report.ending == "attested" for report in reports))
@@ -69,6 +84,8 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str, has_file:
     if awaits_review:
         findings.append(("MANUAL", "a model chose how to carry it out, which only a review can make a PASS"))
     status, details = min(findings, key=lambda finding: _WORST_FIRST.index(finding[0]), default=("PASS", ""))
+    known = [report.captured.counts for report in reports if report.captured and report.captured.counts]
+    counts = sum(known, TestCounts()) if known else None
     blocks = tuple(report.result for report in reports)
     exits = [block.exit_code for block in blocks if block.exit_code is not None]
     return StepResult(
@@ -80,7 +97,9 @@ def judge_step(step: Step, reports: Sequence[BlockReport], label: str, has_file:
         details=details or ("the output was cut at the size limit" if any(block.cut for block in blocks) else ""),
         doubts=doubts,
         allowed=tuple(doubt for doubt in raised if doubt.kind in step.allow),
-        tests=_tests(reports),
+        tests=counts.passed + counts.failed if counts else None,
+        counts=counts,
+        retried=sum(map(_retried, reports)),
         attested=tuple(path for report in reports for path in report.attested),
         awaits_review=awaits_review,
     )
@@ -115,18 +134,33 @@ def _missing(hidden: hidden_failure.Hidden, stderr: Subject) -> CheckResult:
     return CheckResult(hidden.doubt.line, "every command exists", "FAIL", "every command to exist", found.strip())
 
 
-def _output_doubts(observation: Observation) -> list[Doubt]:
-    if not observation.output.size:
-        return []
-    return [*reported_failure.find(observation), *nothing_tested.find(observation)]
-
-
-def _tests(reports: Sequence[BlockReport]) -> int | None:
-    counts = [
-        runner_summaries.tests_run(r.observation.output) for r in reports if r.observation and r.ending != "attested"
+def _output_doubts(report: BlockReport) -> list[Doubt]:
+    assert report.observation and report.account
+    return [
+        *reported_failure.find(report.observation, report.account),
+        *nothing_tested.find(report.observation, report.account),
     ]
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None
+
+
+def tests_in(reports: Sequence[BlockReport]) -> list[TestResult]:
+    return [test for report in reports if report.captured for test in report.captured.tests]
+
+
+def _retried(report: BlockReport) -> int:
+    """By the runner itself, or by the block, which ran it again."""
+    if not (report.captured and report.observation):
+        return 0
+    summaries = report.captured.summaries
+    again = reported_failure.retried_runs(summaries, report.observation.block) if len(summaries) > 1 else ()
+    return sum(each.retried for each in report.captured.counted) + sum(summaries[index].failed for index in again)
+
+
+def _failed_tests(report: BlockReport) -> str:
+    failed = [test for test in tests_in([report]) if test.outcome == "failed"]
+    if not failed:
+        return ""
+    first = ": ".join(filter(None, [failed[0].name, one_line(failed[0].message, 200)]))
+    return f"{first} (and {len(failed) - 1} more)" if failed[1:] else first
 
 
 def _summary(check: CheckResult, has_file: bool) -> str:

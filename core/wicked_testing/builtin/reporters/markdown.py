@@ -9,6 +9,7 @@ from wicked_testing.api import AuditedRun, RunResult, StepResult, hookimpl, prin
 
 _STATUS_WORDS = {"PASS": "passed", "FAIL": "failed", "SKIPPED": "skipped"}
 _WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
+_MOST_TESTS = 10
 _HALF_A_COMMENT = 30_000  # GitHub takes 65,536 characters
 _CODE_OR_MARKUP = re.compile(r"(?<!`)(`+)(?!`).{1,400}?(?<!`)\1(?!`)|[\\`\[*~]|<(?![ =])|&(?=#?\w+;)|(?<!\w)_")
 
@@ -68,7 +69,9 @@ def _run(run: RunResult) -> Iterator[str]:
         yield f"## Acceptance Test Results: {_text(run.scenario)}\n\n### Verdict: {run.verdict}\n"
     else:
         yield f"## Results: {_text(run.scenario)}\n"
-    yield f"**Status**: {run.verdict}\n**Duration**: {_seconds(run.duration_ms)}\n**Steps**: {', '.join(tally)}\n"
+    yield f"**Status**: {run.verdict}\n**Duration**: {_seconds(run.duration_ms)}\n**Steps**: {', '.join(tally)}"
+    yield f"**Tests**: {run.tests or 'none recognised'}\n"
+    yield from _failed_tests(run)
     yield "| Step | Type | Status | Duration | Details |\n|------|------|--------|----------|---------|"
     shown = [step for step in run.sections if step.number or step.status != "PASS"]
     for step in shown:
@@ -86,6 +89,15 @@ def _run(run: RunResult) -> Iterator[str]:
         yield from (f"- {_place(run, question.line)}: {_text(question.text)}" for question in run.open_questions)
     yield from (f"\n**Note**: {_text(note)}" for note in run.notes)
     yield f"\n**Evidence**: {run.evidence_path}\n**Run ID**: {run.run_id}"
+
+
+def _failed_tests(run: RunResult) -> Iterator[str]:
+    for test in run.failed_tests[:_MOST_TESTS]:
+        what = "could not be loaded" if test.broken else "failed"
+        yield f"- {_text(test.name)} {what}" + (f": {_text(shorten(test.message, 300))}" if test.message else "")
+    more = max(len(run.failed_tests), run.tests.failed if run.tests else 0) - _MOST_TESTS
+    if run.failed_tests:
+        yield f"- and {more} more, in tests.jsonl in the evidence\n" if more > 0 else ""
 
 
 def _acceptance(run: RunResult) -> Iterator[str]:

@@ -12,7 +12,7 @@ Usage: wicked-testing COMMAND [--json] [--help]
 
 {commands}
 
-Start with:  wicked-testing capture --init --name unit -- YOUR_TEST_COMMAND, then wicked-testing prove
+Start with:  wicked-testing prove --init
 For agents:  wicked-testing help rules, wicked-testing help scenarios
 Exit codes:  0 PASS, 1 FAIL, 2 PARTIAL or INCONCLUSIVE, 3 error, 130 interrupted"""
 

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 
 from wicked_testing.cli.arguments import Options, Parser, text
 from wicked_testing.cli.choosing import add_init, add_splitting_flags
-from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
+from wicked_testing.cli.gate_text import clearing_command, describe_suite, gate_data, gate_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import describe_run
+from wicked_testing.ledger.config import CONFIG
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.text import join_lines, plural
@@ -42,14 +43,25 @@ def run(options: Options) -> Reply:
         command = clearing_command(ledger, proof.gate, options.allow_unreviewed, whole=not proof.left_out)
         data = {
             **gate_data(proof.gate, command),
+            "declared": [{"name": each.name, "run": each.run, "dir": each.dir} for each in proof.declared],
             "ran": [each.scenario for each in proof.runs],
             "reused": proof.reused,
             "left_out": proof.left_out,
             "runs": [describe_run(each) for each in proof.runs if options.json],
         }
-        parts = [_failures(ledger, proof) if not progress.is_live else "", _table(proof), _answer(proof, command)]
+        parts = [
+            _declared(proof),
+            _failures(ledger, proof) if not progress.is_live else "",
+            _table(proof),
+            _answer(proof, command),
+        ]
     exit_code = 130 if proof.interrupted else 3 if proof.error else 0 if proof.gate.passed else 1
     return Reply(data, "\n\n".join(filter(None, parts)), exit_code, proof.error)
+
+
+def _declared(proof: Proof) -> str:
+    heading = f"Found the tests, and declared them in {CONFIG}. Commit that file."
+    return join_lines([heading, *(f"  {describe_suite(each)}" for each in proof.declared)]) if proof.declared else ""
 
 
 def _failures(ledger: Ledger, proof: Proof) -> str:
@@ -71,7 +83,8 @@ def _table(proof: Proof) -> str:
 
 
 def _row(run: RunResult) -> tuple[str, str]:
-    return run.scenario, f"{run.verdict}  {run.duration_ms / 1000:.1f} s"
+    tests = f"{run.tests}  " if run.tests else "" if run.scenario_path else "no tests recognised  "
+    return run.scenario, f"{run.verdict}  {tests}{run.duration_ms / 1000:.1f} s"
 
 
 def _answer(proof: Proof, command: str | None) -> str:

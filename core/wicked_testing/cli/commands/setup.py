@@ -4,12 +4,15 @@ from argparse import BooleanOptionalAction
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, text
+from wicked_testing.cli.gate_text import describe_suite
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.ledger.config import FOLDER, find_root, read_config, set_up
 from wicked_testing.ledger.git_rules import UNTRACK_HISTORY, choose_history, commits_history
 from wicked_testing.ledger.names import ensure_project
 from wicked_testing.ledger.runs import open_ledger
-from wicked_testing.model.text import inline
+from wicked_testing.model.suite import Suite
+from wicked_testing.model.text import inline, join_lines
+from wicked_testing.pipeline.find_suites import find_suites
 from wicked_testing.source import git
 
 
@@ -34,6 +37,7 @@ def run(options: Options) -> Reply:
         committed = commits_history(ledger.folder)
     if options.commit_history is False and git.answer(root, "ls-files", "--", f"{FOLDER}/runs"):
         note(f"git still tracks the earlier history. To stop that: {UNTRACK_HISTORY}")
+    suggested = [] if config.get("suites") else find_suites(root)
     found = ", ".join(tool for tool, present in config["capabilities"].items() if present) or "none"
     return Reply(
         {
@@ -41,9 +45,19 @@ def run(options: Options) -> Reply:
             "capabilities": config["capabilities"],
             "root": str(root),
             "commit_history": committed,
+            "suggested": [{"name": each.name, "run": each.run, "dir": each.dir} for each in suggested],
         },
         f"The project {inline(config['project'])} is set up in {root / FOLDER}.\nTools found: {found}.\n"
         f"Commit {FOLDER}/. git takes the settings, and {'also' if committed else 'ignores'} the history.\n"
-        "Next: declare your tests with `wicked-testing capture --name unit -- COMMAND`, or write a scenario in "
-        "scenarios/. Then run `wicked-testing prove`.",
+        + _next_step(suggested, bool(config.get("suites"))),
     )
+
+
+def _next_step(suggested: list[Suite], has_suites: bool) -> str:
+    if suggested:
+        heading = "Next: `wicked-testing prove`. With nothing else to prove, it declares and runs these:"
+        return join_lines([heading, *(f"  {describe_suite(each)}" for each in suggested)])
+    declare = (
+        "declare your tests with `wicked-testing capture --name unit -- COMMAND`, or write a scenario in scenarios/"
+    )
+    return "Next: `wicked-testing prove`." if has_suites else f"Next: {declare}. Then run `wicked-testing prove`."

@@ -1,9 +1,9 @@
-"""How failures look outside a runner's totals: crashes, and lines about one test."""
+"""How failures look whatever the runner: crashes, and the FAIL lines and totals of a script's own."""
 
 import re
 
-from wicked_testing.verdict.doubts.scanning import CONTEXT, Rule, before
-from wicked_testing.verdict.doubts.tally import FailureKind, Tally
+from wicked_testing.model.console import Console, ConsoleRule, FailureKind
+from wicked_testing.verdict.doubts.scanning import CONTEXT, before
 
 Match = re.Match[str]
 
@@ -18,7 +18,7 @@ _LOG_LINE = (
 _MARKS = r"[ \t=*#✗✘✖×❌]{0,40}"
 
 
-def _traceback(tally: Tally, match: Match) -> None:
+def _traceback(console: Console, match: Match) -> None:
     lines = match.string[match.end() : match.end() + CONTEXT // 2].split("\n", 400)[1:]
     outermost = bool(re.search(_OUTERMOST, lines[0] if lines else ""))
     previous = before(match, 1000).rstrip("\n").rpartition("\n")[2]
@@ -26,7 +26,7 @@ def _traceback(tally: Tally, match: Match) -> None:
         return  # The program logged it and went on, or it continues a chain whose start has been judged.
     errors = _errors_of_chain(lines)
     line = errors[-1] if errors else _HEADER
-    tally.fail("crash" if outermost else "stack", "python", line, "\n".join([_HEADER, *errors]))
+    console.fail("crash" if outermost else "stack", "python", line, "\n".join([_HEADER, *errors]))
 
 
 def _errors_of_chain(lines: list[str]) -> list[str]:
@@ -45,73 +45,72 @@ def _errors_of_chain(lines: list[str]) -> list[str]:
     return errors
 
 
-def _node_crash(tally: Tally, match: Match) -> None:
+def _node_crash(console: Console, match: Match) -> None:
     # node prints the source line, a caret under it, the error and its own version.
     parts = re.split(r"\n[ \t]*\^+\n", before(match, CONTEXT // 2))
     said = [line for line in parts[-1].split("\n") if line and not line[0].isspace()]
     if len(parts) > 1 and said:
-        tally.fail("crash", "node", said[0], "\n".join(said))
+        console.fail("crash", "node", said[0], "\n".join(said))
 
 
-def _rust_panic(tally: Tally, match: Match) -> None:
+def _rust_panic(console: Console, match: Match) -> None:
     # Tests, those that should panic too, run on threads of their own.
-    tally.fail("crash" if match["thread"] == "main" else "stack", "cargo", match[0], match[0] + (match["why"] or ""))
+    console.fail("crash" if match["thread"] == "main" else "stack", "cargo", match[0], match[0] + (match["why"] or ""))
 
 
-def _fail_line(tally: Tally, match: Match) -> None:
+def _fail_line(console: Console, match: Match) -> None:
     line = match[0].strip()
     if re.search(r"FAIL(?:ED)?\W{0,9}0 *(?:$|[,;|/)\]]|\w+ ?[:=])", line):
         return  # a count of none
     by_runner = re.match(r"FAIL: \w+ \([\w.]+\)|FAIL +\S+\.[cm]?[jt]sx?\b", line)
-    if by_runner or (line == "FAIL" and (tally.pending["go FAIL"] or _go_failed(tally))):
-        tally.fail("test", "", line)
+    if by_runner or (line == "FAIL" and (console.pending["go FAIL"] or _go_failed(console))):
+        console.fail("test", "", line)
     elif not re.match(r"FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$", line):  # Go's totals are read elsewhere.
-        tally.fail("line", "", line)
+        console.fail("line", "", line)
 
 
-def _own_totals(tally: Tally, match: Match) -> None:
+def _own_totals(console: Console, match: Match) -> None:
     """The totals of a script that counts for itself, unless a runner's rule has just read the same line."""
-    if not tally.failures or tally.failures[-1].line != match[0].strip():
-        tally.fail("line", "", " ".join(match[0].split()))
+    if not console.failures or console.failures[-1].line != match[0].strip():
+        console.fail("build", "", " ".join(match[0].split()))
 
 
-def _go_failed(tally: Tally) -> bool:
-    return bool(tally.failures) and tally.failures[-1].runner == "go"
+def _go_failed(console: Console) -> bool:
+    return bool(console.failures) and console.failures[-1].runner == "go"
 
 
-def _says(kind: FailureKind, runner: str, words: tuple[str, ...], pattern: str) -> Rule[Tally]:
-    return Rule(words, pattern, lambda tally, match: tally.fail(kind, runner, match[0]))
+def _says(kind: FailureKind, runner: str, words: tuple[str, ...], pattern: str) -> ConsoleRule:
+    return ConsoleRule(words, pattern, lambda console, match: console.fail(kind, runner, match[0]))
 
 
-RULES: list[Rule[Tally]] = [
-    Rule((_HEADER,), rf"(?:[^\n ].{{0,200}}?|  \+ Exception Group )?{re.escape(_HEADER)}$", _traceback),
-    Rule(
+RULES: tuple[ConsoleRule, ...] = (
+    ConsoleRule((_HEADER,), rf"(?:[^\n ].{{0,200}}?|  \+ Exception Group )?{re.escape(_HEADER)}$", _traceback),
+    ConsoleRule(
         ("SyntaxError", "IndentationError", "TabError"),
         r'  File ".*", line \d+\n(?: .*\n){0,3}((?:Syntax|Indentation|Tab)Error: .*)',
-        lambda tally, match: tally.fail("crash", "python", match[1]),
+        lambda console, match: console.fail("crash", "python", match[1]),
     ),
-    Rule(("\nNode.js v",), r"Node\.js v\d+\.\d+\.\d+$", _node_crash),
-    Rule(
+    ConsoleRule(("\nNode.js v",), r"Node\.js v\d+\.\d+\.\d+$", _node_crash),
+    ConsoleRule(
         (" panicked at ",), r"thread '(?P<thread>[^'\n]*)'(?: \(\d+\))? panicked at .*(?=(?P<why>\n.*)?)", _rust_panic
     ),
     _says("crash", "go", ("\ngoroutine ",), r"(?:panic|fatal error): .*(?=(?:\n.*){0,8}\ngoroutine \d+ )"),
     _says("crash", "java", ("Exception in thread",), r'Exception in thread "main" .*'),
-    Rule(("FAIL",), rf"{_MARKS}(?:\[FAIL(?:ED)?\].*|FAIL(?:ED)?(?::.*| - .*|!*$)|FAIL[ \t]+\S*[./]\S.*)", _fail_line),
-    _says("test", "pytest", ("\nFAILED ", "\nERROR "), r"(?:FAILED|ERROR) \S+\.py(?:::\S.*| - .*)?$"),
-    # Alone when the output was trimmed to its last line.
-    _says("test", "unittest", ("\nFAILED (",), r"(?<!\ds\n\n)FAILED \((?:failures|errors|unexpected successes)=.*"),
-    _says("test", "jest", ("Test Suites: ",), r"Test Suites: [1-9]\d* failed, .*"),
-    _says(
-        "test", "vitest", (" Test Files ", " Errors "), r" +(?:Test Files +[1-9]\d* failed.*|Errors  [1-9]\d* errors?$)"
+    ConsoleRule(
+        ("FAIL",), rf"{_MARKS}(?:\[FAIL(?:ED)?\].*|FAIL(?:ED)?(?::.*| - .*|!*$)|FAIL[ \t]+\S*[./]\S.*)", _fail_line
     ),
-    _says("test", "go", ('"Action":"fail"',), r'\{(?:"Time":"[^"\n]*",)?"Action":"fail",.*'),
-    _says("test", "maven", ("BUILD FAILURE",), r"\[INFO\] BUILD FAILURE$"),
-    _says("test", "tap", ("Bail out!",), r"Bail out!.*"),
-    Rule(
+    ConsoleRule(
         (" failed", "Failed: ", "failed: "),
         rf"{_MARKS}(?!Tests: .* total$|Test Suites: )(?:\w{{1,20}}(?: \w{{1,20}})?: +|Failed! +- )?"
         r"(?:\d+(?:/\d+)? (?:tests? )?passed[,;| ]+[1-9]\d* (?:tests? )?failed|[1-9]\d* failed[,;| ]+\d+ passed"
         r"|[Pp]assed: +\d+[,;| \n]+[Ff]ailed: +[1-9]\d*|[Ff]ailed: +[1-9]\d*[,;| ]+[Pp]assed: +\d+)\b.*",
         _own_totals,
     ),
-]
+    ConsoleRule(
+        (" failure", " error"),
+        r"(?:[\w ]{1,30}: +)?(?=.{0,200}\b\d+ (?:tests?|test cases?|specs?|examples?|checks?|scenarios?)\b)"
+        r"(?=.{0,200}\b[1-9]\d* (?:failures?|errors?)\b)"
+        r"(?:\d{1,12} [a-z ]{1,30}?(?:[,;]| \|) ){1,8}\d{1,12} [a-z ]{1,30}\.?$",
+        _own_totals,
+    ),
+)

@@ -1,70 +1,103 @@
-"""The doubt for a test runner that found no tests or skipped them all."""
+"""The doubt for a block whose tests did not run, did not finish or compared nothing."""
 
 import re
-from itertools import islice
 
+from wicked_testing.model.console import UNFINISHED, Gap, Summary
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Block
 from wicked_testing.model.text import one_line
+from wicked_testing.plugins.runners import installed_runners
 from wicked_testing.verdict.doubts import output_origin
 from wicked_testing.verdict.doubts.expectations import expected_text
-from wicked_testing.verdict.doubts.runner_summaries import read
-from wicked_testing.verdict.doubts.tally import Summary, Tally
+from wicked_testing.verdict.test_account import Account
 
 KIND = "nothing-tested"
 
-_IN_SECTIONS = ("go", "cargo", "maven")  # one summary for each package, target or module
 _NO_TESTS_EXIT_CODE = 5  # of pytest and unittest
+_REMEDY = "Correct the path, the filter or the skips"
 
 
-def find(observation: Observation) -> list[Doubt]:
-    block, tally = observation.block, read(observation.output)
-    for runner in dict.fromkeys(summary.runner for summary in tally.summaries if _is_empty(summary)):
-        for nth, summary in _empty_invocations(runner, tally, block):
-            if _is_meant(summary, observation) or output_origin.only_displays(block, summary.line):
+def find(observation: Observation, account: Account) -> list[Doubt]:
+    doubt = (
+        _from_gaps(observation, account) or _from_summaries(observation, account) or _from_silence(observation, account)
+    )
+    return [doubt] if doubt else []
+
+
+def _from_gaps(observation: Observation, account: Account) -> Doubt | None:
+    block = observation.block
+    for gap in account.gaps:
+        if not _is_excused(gap, observation, account):
+            finding = f"{gap.finding}: it printed `{one_line(gap.line, 200)}`" if gap.line else gap.finding
+            return output_origin.doubt(
+                KIND, block, output_origin.likeliest(block, gap.runner, gap.line), finding, gap.remedy
+            )
+    return None
+
+
+def _is_excused(gap: Gap, observation: Observation, account: Account) -> bool:
+    block = observation.block
+    if gap.excused_by_tests and account.some_passed:
+        return True
+    if gap.finding == UNFINISHED:
+        # It was meant to be stopped or to go on, or a filter may have dropped its totals.
+        stopped = observation.exit_code or re.search(r"(?<![&>|])&(?![&>])|\btimeout\b", block.code)
+        if stopped or (gap.line and re.search(r"\| *(?:head|[efz]?grep|rg|sed|awk|cut)\b", block.code)):
+            return True
+    if not gap.line:
+        return False
+    quoted = any(len(text) > 5 and text in gap.line for text in map(expected_text, block.checks))
+    return quoted or output_origin.only_displays(block, gap.line)
+
+
+def _from_summaries(observation: Observation, account: Account) -> Doubt | None:
+    block = observation.block
+    for runner in dict.fromkeys(summary.runner for summary in account.counted if summary.is_empty):
+        # One package of a monorepo may have no tests, as it may in Go and cargo.
+        named = len(output_origin.calls(block, runner))
+        if account.some_passed and len(account.packages) > 1 and named < 2:
+            continue
+        for nth, summary in _empty_starts(runner, account, block):
+            if _is_meant(summary, observation) or (
+                summary.printed and output_origin.only_displays(block, summary.line)
+            ):
                 continue
-            offset = output_origin.likeliest(block, runner, summary.line, nth)
-            finding = f"ran no test: it printed `{one_line(' '.join(summary.line.strip('= ').split()), 200)}`"
-            return [output_origin.doubt(KIND, block, offset, finding, "Correct the path, the filter or the skips")]
-    return []
+            said = one_line(" ".join(summary.line.strip("= ").split()), 200)
+            finding = (
+                f"ran no test: it printed `{said}`" if summary.printed else f"passed no test: its report has {said}"
+            )
+            return output_origin.doubt(
+                KIND, block, output_origin.likeliest(block, runner, summary.line, nth), finding, _REMEDY
+            )
+    return None
 
 
-def _is_empty(summary: Summary) -> bool:
-    return summary.ran == 0 and not summary.failed
+def _from_silence(observation: Observation, account: Account) -> Doubt | None:
+    if observation.output.size or account.counted or "test" not in observation.block.code:
+        return None
+    for offset, command in output_origin.commands(observation.block):
+        if not command.startswith("test ") and (finding := installed_runners().silent_failure(command)):
+            return output_origin.doubt(KIND, observation.block, offset, finding, "Correct the name")
+    return None
 
 
-def _empty_invocations(runner: str, tally: Tally, block: Block) -> list[tuple[int, Summary]]:
-    summaries = [summary for summary in tally.summaries if summary.runner == runner]
-    invocations = _invocations(runner, summaries, tally)
-    empty = [(nth, sections[0]) for nth, sections in enumerate(invocations) if all(map(_is_empty, sections))]
-    if not empty and runner in ("go", "cargo"):
-        # The output may not show where an invocation ends, but each needs a section with tests of its own.
+def _empty_starts(runner: str, account: Account, block: Block) -> list[tuple[int, Summary]]:
+    summaries = [summary for summary in account.counted if summary.runner == runner]
+    starts: dict[object, list[Summary]] = {}
+    for index, summary in enumerate(summaries):
+        starts.setdefault(("alone", index) if summary.start is None else summary.start, []).append(summary)
+    empty = [(nth, each[0]) for nth, each in enumerate(starts.values()) if all(part.is_empty for part in each)]
+    if not empty and summaries[0].start is not None:
+        # The output may not show where one start ends, but each needs a section with tests of its own.
         calls = sum(
             bool(re.match(rf"(?:\w+=\S* +)*{runner} test\b(?!.*(?:--no-run|-list|>))", command))
             for _, command in output_origin.commands(block)
         )
         one_of_several = re.search(r"\belse\b|\|\||\bcase\b", block.code)
-        if not one_of_several and sum(not _is_empty(each) for each in summaries) < calls <= len(summaries):
-            return [next((nth, each) for nth, each in enumerate(summaries) if _is_empty(each))]
+        if not one_of_several and sum(not each.is_empty for each in summaries) < calls <= len(summaries):
+            return [next((nth, each) for nth, each in enumerate(summaries) if each.is_empty)]
     return empty
-
-
-def _invocations(runner: str, summaries: list[Summary], tally: Tally) -> list[list[Summary]]:
-    if runner not in _IN_SECTIONS:
-        return [[summary] for summary in summaries]
-    if runner == "cargo" and sum(tally.cargo_sections) == len(summaries):
-        rest = iter(summaries)
-        return [list(islice(rest, count)) for count in tally.cargo_sections if count]
-    invocations: list[list[Summary]] = [[]]
-    units: set[str] = set()
-    for summary in summaries:
-        if summary.unit and summary.unit in units:  # One invocation names a package once.
-            invocations.append([])
-            units.clear()
-        invocations[-1].append(summary)
-        units.add(summary.unit)
-    return invocations
 
 
 def _is_meant(summary: Summary, observation: Observation) -> bool:

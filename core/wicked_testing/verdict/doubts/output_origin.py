@@ -63,6 +63,11 @@ def calls(block: Block, runner: str) -> list[int]:
     return list(named) if runner else []
 
 
+def only_calls(block: Block, runner: str) -> bool:
+    """Whether every command that could print a failure is the runner itself."""
+    return 0 < len(calls(block, runner)) == len(_acting(block))
+
+
 def doubt(kind: str, block: Block, offset: int, finding: str, remedy: str) -> Doubt:
     line = block.line + offset
     command = one_line(block.code.split("\n")[offset])

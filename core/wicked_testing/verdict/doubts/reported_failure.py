@@ -3,55 +3,67 @@
 import re
 from collections.abc import Sequence
 
+from wicked_testing.model.console import Failure, Summary
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Block, Check
 from wicked_testing.model.text import one_line
 from wicked_testing.verdict.doubts import output_origin
 from wicked_testing.verdict.doubts.expectations import expected_text, expects_failure, reads_as_failure
-from wicked_testing.verdict.doubts.runner_summaries import read
-from wicked_testing.verdict.doubts.tally import Failure, Summary, Tally
+from wicked_testing.verdict.test_account import Account
 
 KIND = "reported-failure"
 
-_MOST_TELLING = ("summary", "crash", "line", "test", "stack")
+_MOST_TELLING = ("summary", "crash", "build", "line", "test", "stack")
 _OF_A_RUN = ("test", "stack")  # what a failing run prints on the way to its summary
 
 
-def find(observation: Observation) -> list[Doubt]:
+def find(observation: Observation, account: Account) -> list[Doubt]:
     if observation.exit_code != 0:
         return []
-    block, tally = observation.block, read(observation.output)
-    if not tally.failures:
+    block = observation.block
+    if not account.failures:
         return []
-    failures = _unexpected(_standing(tally, block), tally, block.checks)
+    failures = _unexpected(_standing(account, block), account, block.checks)
     if not failures:
         return []
     failure = min(failures, key=lambda each: _MOST_TELLING.index(each.kind))
-    if output_origin.only_displays(block, " ".join(each.line for each in failures)):
+    printed = failure.kind != "summary" or all(each.printed for each in account.counted if each.line == failure.line)
+    if printed and output_origin.only_displays(block, " ".join(each.line for each in failures)):
         return []
-    nth = sum(summary.runner == failure.runner for summary in tally.summaries[: failure.summary])
+    nth = sum(summary.runner == failure.runner for summary in account.summaries[: failure.summary])
     offset = output_origin.likeliest(block, failure.runner, failure.line, nth)
-    finding = f"printed `{one_line(failure.line, 200)}`, yet the block exited 0"
+    finding = f"{'printed' if printed else 'reported'} `{one_line(failure.line, 200)}`, yet the block exited 0"
     remedy = "Fix the failure and let it reach the exit code, expect it in a check"
     return [output_origin.doubt(KIND, block, offset, finding, remedy)]
 
 
-def _standing(tally: Tally, block: Block) -> list[Failure]:
+def _standing(account: Account, block: Block) -> list[Failure]:
     """The failures that no later success explains."""
-    summaries = tally.summaries
-    retried = _retried(summaries, block)
-    all_passed = bool(summaries) and all(not each.failed or index in retried for index, each in enumerate(summaries))
+    summaries = account.summaries
+    retried = retried_runs(summaries, block)
+    all_passed = bool(summaries) and all(not each.is_bad or index in retried for index, each in enumerate(summaries))
     return [
         failure
-        for failure in tally.failures
+        for failure in account.failures
         if not (failure.summary in retried and failure.kind in ("summary", *_OF_A_RUN))
         # Passing tests of error handling print the errors that they provoke.
         and not (failure.kind == "stack" and all_passed)
+        and not (failure.kind == "line" and all_passed and _is_logged_by_a_test(failure, account, block))
     ]
 
 
-def _retried(summaries: Sequence[Summary], block: Block) -> set[int]:
+def _is_logged_by_a_test(failure: Failure, account: Account, block: Block) -> bool:
+    """Clean totals outrank a line that came before them, and any line of a block that runs only the runner."""
+    if not account.some_passed or "FAIL" in block.code:
+        return False
+    last = account.summaries[-1]
+    if failure.summary < len(account.summaries) and account.summaries[failure.summary].printed:
+        return True
+    return output_origin.only_calls(block, last.runner)
+
+
+def retried_runs(summaries: Sequence[Summary], block: Block) -> set[int]:
     """The failed runs that the block ran again until they passed."""
     code = "\n".join(command for _, command in output_origin.commands(block))
     only_failed = re.search(r"--(?:lf|last-failed|onlyFailures|only-failures)\b", code)
@@ -61,7 +73,7 @@ def _retried(summaries: Sequence[Summary], block: Block) -> set[int]:
     retried: set[int] = set()
     passed: Summary | None = None
     for index, summary in reversed(list(enumerate(summaries))):
-        if not summary.failed:
+        if not summary.is_bad:
             passed = summary
         elif passed and (passed.runner, passed.unit) == (summary.runner, summary.unit):
             enough = only_failed and (passed.ran or 0) >= summary.failed
@@ -70,7 +82,7 @@ def _retried(summaries: Sequence[Summary], block: Block) -> set[int]:
     return retried
 
 
-def _unexpected(failures: list[Failure], tally: Tally, checks: Sequence[Check]) -> list[Failure]:
+def _unexpected(failures: list[Failure], account: Account, checks: Sequence[Check]) -> list[Failure]:
     wanting = [check for check in checks if expects_failure(check)]
     expected = {failure for failure in failures if any(_expects(check, failure) for check in wanting)}
     # One failing test is told several times over, and a check need quote only one telling.
@@ -79,8 +91,8 @@ def _unexpected(failures: list[Failure], tally: Tally, checks: Sequence[Check]) 
     quoted = {failure.summary for failure in expected if failure.kind in _OF_A_RUN}
     runs = {
         index
-        for index, summary in enumerate(tally.summaries)
-        if index in quoted and 0 < summary.failed <= max(tests, 1)
+        for index, summary in enumerate(account.summaries)
+        if index in quoted and 0 < summary.failed + summary.broken <= max(tests, 1)
     }
     return [
         failure

@@ -1,26 +1,18 @@
 """One pass over output of any size, looking for many kinds of line at once."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from heapq import merge
 from itertools import repeat
-from typing import Generic, NamedTuple, TypeVar
 
-T = TypeVar("T")
+from wicked_testing.model.console import Console, ConsoleRule
 
 CONTEXT = 1 << 15  # how far a rule may look to either side of its match
 STRIDE = 1 << 19
 
 
-class Rule(NamedTuple, Generic[T]):
-    # The pattern is compiled and tried only where one of the words is, which keeps ordinary output cheap.
-    words: tuple[str, ...]
-    pattern: str  # matched from the start of a line
-    read: Callable[[T, re.Match[str]], None]
-
-
-def scan(chunks: Iterable[str], rules: tuple[Rule[T], ...], state: T) -> None:
+def scan(chunks: Iterable[str], rules: tuple[ConsoleRule, ...], console: Console) -> None:
     """Call each rule's `read` for its matches, in the order of the text."""
     words = _words_of(rules)
     for text, start, stop in _windows(chunks):
@@ -38,11 +30,11 @@ def scan(chunks: Iterable[str], rules: tuple[Rule[T], ...], state: T) -> None:
         for match, rule in merge(*searches, key=lambda hit: hit[0].start()):
             if match.start() >= stop:
                 break
-            rule.read(state, match)
+            rule.read(console, match)
 
 
 @cache
-def _words_of(rules: tuple[Rule[T], ...]) -> set[str]:
+def _words_of(rules: tuple[ConsoleRule, ...]) -> set[str]:
     return {word for rule in rules for word in rule.words}
 
 

@@ -1,0 +1,9 @@
+"""The vitest plugin."""
+
+from wicked_testing.api import ConsoleRule, hookimpl
+from wicked_testing.builtin.runners.console import vitest as printed
+
+
+@hookimpl
+def wicked_console_rules() -> tuple[ConsoleRule, ...]:
+    return printed.RULES

@@ -1,0 +1,87 @@
+"""The results of single tests, and what a runner plugin is given and gives back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from attrs import frozen
+
+TestOutcome = Literal["passed", "failed", "skipped", "expected-failure", "passed-on-retry"]
+
+
+@frozen
+class TestResult:
+    """One test in one run, however many attempts it took."""
+
+    __test__ = False  # or pytest would collect this class
+
+    name: str  # as its runner would show it, and the same in every checkout
+    outcome: TestOutcome
+    file: str = ""  # from the project's root; empty when the runner does not say
+    duration_ms: float | None = None
+    message: str = ""  # why it failed or was skipped
+    broken: bool = (
+        False  # No test, but a file or package of tests that could not be imported or compiled. It is failed.
+    )
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome in ("passed", "passed-on-retry")
+
+
+@frozen
+class TestCounts:
+    """An expected failure counts as skipped, and a file that could not be loaded does not count."""
+
+    __test__ = False
+
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+
+    @classmethod
+    def of(cls, tests: Iterable[TestResult]) -> "TestCounts":
+        counts = [0, 0, 0]
+        for test in tests:
+            if not test.broken:
+                counts[0 if test.passed else 1 if test.outcome == "failed" else 2] += 1
+        return cls(*counts)
+
+    def __add__(self, other: "TestCounts") -> "TestCounts":
+        return TestCounts(self.passed + other.passed, self.failed + other.failed, self.skipped + other.skipped)
+
+    def __str__(self) -> str:
+        others = [f"{count} {word}" for word, count in (("failed", self.failed), ("skipped", self.skipped)) if count]
+        return ", ".join([f"{self.passed} passed", *others])
+
+
+@frozen
+class RunnerReport:
+    """What one start of a test runner did, by its own machine-readable account."""
+
+    runner: str  # the plugin's name
+    tests: Sequence[TestResult]
+    finished: bool = True  # False when it ended before it had run all that it meant to
+    folder: str = ""  # where it ran, or its package; this tells a monorepo's parts apart
+    nested: bool = False  # A test started it. Its tests are none of the project's, but its output must be known as its.
+
+
+@frozen
+class TestFilter:
+    """Only the tests that are in one of the files, or that have one of the names, are to run."""
+
+    __test__ = False
+
+    files: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+@frozen
+class RunnerSetup:
+    """What a runner plugin is given before a scenario's shell starts."""
+
+    root: Path  # the project's
+    env: Mapping[str, str]  # the shell's, with what earlier plugins have added
+    scratch: Path  # a private folder that all runner plugins share. It is removed at the end, and may forbid execution.
+    results: Path  # a folder of this plugin's own for results, which exists and is emptied after each block
+    only: TestFilter | None = None

@@ -1,0 +1,54 @@
+"""Reads the report that a suite's definition names, for a runner that no plugin knows."""
+
+import glob
+import os
+from pathlib import Path
+
+from wicked_testing.assess.reading import read_report, subject_of
+from wicked_testing.model.observation import SUITE_REPORT
+from wicked_testing.model.report import Case
+from wicked_testing.model.result import CheckResult
+from wicked_testing.model.suite import Suite
+from wicked_testing.model.tests import RunnerReport, TestOutcome, TestResult
+from wicked_testing.plugins.registry import Registry
+
+_OUTCOMES: dict[str, TestOutcome] = {"passed": "passed", "failed": "failed", "error": "failed", "skipped": "skipped"}
+
+
+def read_suite_report(suite: Suite, root: Path, started_ns: int) -> tuple[RunnerReport | None, CheckResult]:
+    """The tests of the files that this run wrote, and whether those can be believed."""
+    folder, registry = root / suite.dir, Registry()
+    named = [folder / suite.report] if (folder / suite.report).is_file() else _matches(folder, suite.report)
+    fresh = [path for path in named if path.stat().st_mtime_ns >= started_ns]
+    problems = [] if fresh else ["this run did not write it" if named else "there is no such file"]
+    tests: list[TestResult] = []
+    for path in fresh:
+        report = read_report(registry, subject_of(path, os.path.relpath(path, folder)))
+        own = [_result(case, folder, root) for case in report.cases()] if report.family == "tests" else []
+        tests += own
+        # A file with no test that ran is judged with the others, by the counts.
+        only_empty = report.family == "tests" and len(report.problems) == 1 and all(t.outcome == "skipped" for t in own)
+        if not only_empty and (report.problems or report.family != "tests"):
+            problems.append(f"{report.path}: {'; '.join(report.problems) or f'it is a {report.family} report'}")
+    expected = f"{suite.report} to list this run's tests"
+    check = CheckResult(
+        0,
+        "the report can be read",
+        "INCONCLUSIVE" if problems else "PASS",
+        expected,
+        "; ".join(problems[:3]) or "it does",
+    )
+    return RunnerReport(SUITE_REPORT, tests) if tests or not problems else None, check
+
+
+def _matches(folder: Path, pattern: str) -> list[Path]:
+    """Some runners write a file for each class, so it may be a pattern or a folder."""
+    pattern = f"{glob.escape(pattern)}/**/*.xml" if (folder / pattern).is_dir() else pattern
+    paths = (folder / name for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True)))  # noqa: PTH207
+    return [path for path in paths if path.is_file()]
+
+
+def _result(case: Case, folder: Path, root: Path) -> TestResult:
+    outcome = "passed-on-retry" if case.flaky and case.outcome == "passed" else _OUTCOMES[case.outcome]
+    file = os.path.relpath(folder / case.file, root) if case.file else ""
+    return TestResult(case.name, outcome, file, case.duration_ms, case.message)
