@@ -96,7 +96,7 @@ def _histories(reports: Sequence[Report], repeats: bool) -> tuple[dict[tuple[str
 
 def _findings(tests: list[_History]) -> Iterator[Finding]:
     for test in tests:
-        name, _, _, file, line = test.case
+        name, file, line = test.case.name, test.case.file, test.case.line
         if test.is_flaky:
             rate = 100 * test.troubled / test.runs
             retries = f", {test.retried} of them passing on a retry" if test.retried else ""
