@@ -1,7 +1,21 @@
 """The mocha plugin."""
 
-from wicked_testing.api import ConsoleRule, hookimpl
+from pathlib import Path
+
+from wicked_testing.api import ConsoleRule, RunnerReport, RunnerSetup, hookimpl
 from wicked_testing.builtin.runners.console import mocha as printed
+from wicked_testing.builtin.runners.javascript.preload import install_preload
+from wicked_testing.builtin.runners.javascript.records import read_reports
+
+
+@hookimpl
+def wicked_prepare(setup: RunnerSetup) -> dict[str, str]:
+    return install_preload("mocha", setup)
+
+
+@hookimpl
+def wicked_collect(results: Path) -> list[RunnerReport]:
+    return read_reports("mocha", results)
 
 
 @hookimpl

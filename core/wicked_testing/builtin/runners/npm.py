@@ -1,7 +1,16 @@
-"""The npm plugin."""
+"""The plugin for npm, pnpm and yarn."""
 
-from wicked_testing.api import ConsoleRule, hookimpl
+from pathlib import Path
+
+from wicked_testing.api import ConsoleRule, Suite, hookimpl
 from wicked_testing.builtin.runners.console import npm as printed
+from wicked_testing.builtin.runners.javascript.packages import find_test_command
+
+
+@hookimpl
+def wicked_find_suites(folder: Path) -> list[Suite]:
+    command = find_test_command(folder)
+    return [Suite("js", command)] if command else []
 
 
 @hookimpl

@@ -1,0 +1,1 @@
+"""What the plugins of JavaScript runners share: scripts that record inside node, and the reader of their records."""

@@ -1,0 +1,43 @@
+"""Puts the recording scripts where every node process of a run loads them."""
+
+import json
+import re
+from pathlib import Path
+
+from wicked_testing.api import RunnerSetup
+
+# Coverage tools and compile hooks leave alone whatever is under node_modules.
+_FOLDER = "node_modules/wicked-testing-recorder"
+_PRELOAD = re.escape(f"/{_FOLDER}/preload.cjs")
+_OUR_OPTION = re.compile(rf' ?--require (?:"(?:[^"\\]|\\.)*{_PRELOAD}"|[^\s"]*{_PRELOAD})')
+
+
+def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
+    """Turns recording on for one runner. Settings go in a file, since turbo drops variables that it does not know."""
+    folder = setup.scratch.absolute() / _FOLDER
+    if not folder.is_dir():
+        folder.mkdir(parents=True)
+        for script in Path(__file__).parent.glob("*.cjs"):
+            (folder / script.name).write_bytes(script.read_bytes())
+    _write_settings(folder / "settings.json", runner, setup)
+    # An outer run's preload goes too: its filter and its results are none of this run's.
+    others = _OUR_OPTION.sub("", setup.env.get("NODE_OPTIONS", ""))
+    return {"NODE_OPTIONS": f"{others} --require {_quote(str(folder / 'preload.cjs'))}".lstrip()}
+
+
+def _write_settings(path: Path, runner: str, setup: RunnerSetup) -> None:
+    results = json.loads(path.read_bytes())["results"] if path.exists() else {}
+    settings = {
+        "root": str(setup.root.resolve()),
+        "results": results | {runner: str(setup.results.absolute())},
+        "only": setup.only and {"files": setup.only.files, "names": setup.only.names},
+        "outerPytestTest": setup.env.get("PYTEST_CURRENT_TEST"),
+    }
+    path.write_text(json.dumps(settings), encoding="ascii")
+
+
+def _quote(path: str) -> str:
+    """Only where it must: some tools split NODE_OPTIONS without regard to quotes."""
+    if re.search(r'[\s"\\]', path):
+        return '"' + re.sub(r'(["\\])', r"\\\1", path) + '"'
+    return path
