@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.index import Record
-from wicked_testing.oracle.catalogue import QUERIES, Filters
+from wicked_testing.oracle.catalogue import ALL_QUERIES, TEST_QUERIES, Filters
 from wicked_testing.oracle.filters import Known, invalid, resolve
 from wicked_testing.oracle.trends import Trends
 from wicked_testing.oracle.wording import sentence, when
 
 MOST_ROWS = 1000
-_DEFAULT_LIMITS = {"recent_runs": 10, "slowest_scenarios": 10}
+_DEFAULT_LIMITS = {"recent_runs": 10, "slowest_scenarios": 10, "slowest_tests": 10, "test_history": 20}
 _NO_FILTERS = Filters()
 
 
@@ -37,17 +37,23 @@ def ask(ledger: Ledger, question: str, filters: Filters = _NO_FILTERS, *, team: 
     With `team` and a shared index, the answer covers every machine's records, whose evidence may not be here.
     """
     known = Known(ledger, team)
-    if question in QUERIES:
+    if question in ALL_QUERIES:
         return _answer(ledger, question, filters, known)
-    from wicked_testing.oracle.router import route
+    from wicked_testing.oracle.test_routing import route_question, says_tests
 
-    routed = route(question, known.scenario_names, known.projects, datetime.now().astimezone(), filters)
-    return _answer(ledger, *routed, known) if routed else None
+    routed = route_question(question, known, datetime.now().astimezone(), filters)
+    if not routed:
+        return None
+    answer = _answer(ledger, *routed, known)
+    if answer.query in TEST_QUERIES or not says_tests(question) or any(row.get("test_name") for row in answer.rows):
+        return answer
+    why = "" if known.test_names else ": no run has named its tests"
+    return answer._replace(summary=f"{answer.summary} This is about scenarios, not single tests{why}.")
 
 
 def require_query(name: str) -> str:
-    if (query := name.strip().lower().replace("-", "_")) not in QUERIES:
-        raise invalid(f"There is no query {name!r}.", f"Use one of: {', '.join(QUERIES)}.")
+    if (query := name.strip().lower().replace("-", "_")) not in ALL_QUERIES:
+        raise invalid(f"There is no query {name!r}.", f"Use one of: {', '.join(ALL_QUERIES)}.")
     return query
 
 
@@ -59,7 +65,14 @@ def _answer(ledger: Ledger, query: str, filters: Filters, known: Known) -> Answe
         error.query, error.params = query, _params(query, filters)
         raise error from None
     limit = filters.limit or _DEFAULT_LIMITS.get(query, MOST_ROWS)
-    if hasattr(Trends, query):
+    if query in TEST_QUERIES:
+        from wicked_testing.oracle.single_tests import SingleTests
+        from wicked_testing.oracle.test_wording import describe_tests
+
+        tests = SingleTests(ledger, filters, known)
+        rows = getattr(tests, query)()
+        summary = describe_tests(query, filters, rows, tests)
+    elif hasattr(Trends, query):
         rows = getattr(Trends(ledger, filters, known), query)()
         summary = sentence(query, filters, rows)
         limit = MOST_ROWS if query == "failure_reason" else limit  # Its limit counts runs.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wicked_testing.evidence.stored import read_result
+from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.index import Record
@@ -10,16 +11,20 @@ from wicked_testing.model.result import StepResult
 
 
 def explained(ledger: Ledger, run: Record, verdict: Record) -> list[Record]:
-    """A row for each failed check and each doubt; one with the reason alone when the evidence has none."""
+    """A row for each failed test, failed check and doubt; one with the reason alone when the evidence has none."""
     known = {
         **{key: run[key] for key in ("scenario_name", "project_name", "status", "started_at")},
         "run_id": run["id"],
         "reason": verdict.get("reason") or "It ended without a verdict.",
-        **dict.fromkeys(("step", "step_name", "line", "check", "expected", "found")),
+        **dict.fromkeys(("test_name", "message", "step", "step_name", "line", "check", "expected", "found")),
     }
-    result = read_result(evidence_folder(ledger, run["id"]))
+    folder = evidence_folder(ledger, run["id"])
+    failed = (test for test in read_tests(folder) if test.outcome == "failed")
+    rows = [{**known, "test_name": test.name, "message": test.message or None} for test in failed]
+    result = read_result(folder)
     steps = [step for step in (result.setup, *result.steps) if step] if result else []
-    return [{**known, "step": s.number, "step_name": s.name, **cause} for s in steps for cause in _causes(s)] or [known]
+    rows += [{**known, "step": s.number, "step_name": s.name, **cause} for s in steps for cause in _causes(s)]
+    return rows or [known]
 
 
 def _causes(step: StepResult) -> Iterator[Record]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from wicked_testing.model.index import Record
-from wicked_testing.model.text import plural
+from wicked_testing.model.text import one_line, plural
 from wicked_testing.oracle.catalogue import Filters
 
 _GATE = "That is history: `gate` says whether the code as it is now is proven."
@@ -24,8 +24,8 @@ _LISTS = {
 }
 
 
-def sentence(query: str, filters: Filters, rows: list[Record], more: bool = False) -> str:
-    scope = "".join(
+def scope_of(filters: Filters) -> str:
+    return "".join(
         f" {word} {when(value) if word in ('since', 'before') else value}"
         for word, value in zip(
             ("for", "in", "since", "before"),
@@ -34,6 +34,10 @@ def sentence(query: str, filters: Filters, rows: list[Record], more: bool = Fals
         )
         if value
     )
+
+
+def sentence(query: str, filters: Filters, rows: list[Record], more: bool = False) -> str:
+    scope = scope_of(filters)
     if query in _LISTS:
         noun, said = _LISTS[query]
         count = plural(len(rows), noun) if rows else f"No {noun}"
@@ -63,7 +67,13 @@ def _activity(rows: list[Record], scope: str) -> str:
 
 def _failure(rows: list[Record], _scope: str) -> str:
     run = rows[0]
-    return f"{run['scenario_name']}, run at {when(run['started_at'])}: {run['status']}. {run['reason']}"
+    said = f"{run['scenario_name']}, run at {when(run['started_at'])}: {run['status']}."
+    tests = [row for row in rows if row["test_name"] and row["run_id"] == run["run_id"]]
+    if not tests:
+        return f"{said} {run['reason']}"
+    named = [": ".join(filter(None, [row["test_name"], one_line(row["message"] or "")])) for row in tests[:3]]
+    more = f"; and {len(tests) - 3} more" if tests[3:] else ""
+    return f"{said} {plural(len(tests), 'test')} failed: {'; '.join(named)}{more}."
 
 
 _OTHERS: dict[str, tuple[str, Callable[[list[Record], str], str]]] = {

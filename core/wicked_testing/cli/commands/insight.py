@@ -8,22 +8,23 @@ from wicked_testing.cli.project import open_project
 from wicked_testing.cli.table import table
 from wicked_testing.model.text import inline
 from wicked_testing.oracle.answers import Answer, BadFilterError, ask, require_query
-from wicked_testing.oracle.catalogue import QUERIES, Filters
+from wicked_testing.oracle.catalogue import ALL_QUERIES, Filters
 from wicked_testing.oracle.dates import parse_time
 from wicked_testing.oracle.filters import invalid
 
 _LEGEND = "History, oldest first: P passed, F failed, I inconclusive, A partial, E errored."
 _SHOWN = {
     "suite_health": ["scenario_name", "project_name", "state", "history", "pass_rate", "last_run_at"],
-    "failure_reason": ["run_id", "step_name", "line", "expected", "found"],
+    "failure_reason": ["run_id", "test_name", "message", "step_name", "line", "expected", "found"],
 }
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("question", nargs="*", metavar="QUESTION")
-    parser.add_argument("--query", metavar="NAME", help=", ".join(QUERIES))
+    parser.add_argument("--query", metavar="NAME", help=", ".join(ALL_QUERIES))
     for name in ("project", "scenario", "status"):
         parser.add_argument(f"--{name}")
+    parser.add_argument("--test", metavar="NAME", help="a test's whole name, or a part of only one")
     parser.add_argument("--since", metavar="TIME", help="such as 2026-04-01, 7d or yesterday")
     parser.add_argument("--until", metavar="TIME")
     parser.add_argument("--limit", metavar="N")
@@ -39,7 +40,7 @@ def run(options: Options) -> Reply:
         except BadFilterError as error:
             return Reply({"query": error.query, "params": error.params}, "", error=error)
     if not answer:
-        supported = [{"query": name, "example": query.example} for name, query in QUERIES.items()]
+        supported = [{"query": name, "example": query.example} for name, query in ALL_QUERIES.items()]
         return Reply(
             {"query": None, "supported": supported}, f"That is not understood. You can ask:\n\n{table(supported)}", 2
         )
@@ -53,7 +54,7 @@ def _filters(options: Options) -> Filters:
         limit = None if options.limit is None else int(options.limit)
     except ValueError:
         raise invalid(f"{options.limit!r} cannot be a limit.", "Give a whole number from 1 up.") from None
-    return Filters(options.project, options.scenario, options.status, since, until, limit)
+    return Filters(options.project, options.scenario, options.status, since, until, limit, options.test)
 
 
 def _text(answer: Answer) -> str:
