@@ -102,3 +102,23 @@ def test_a_report_makes_no_proof_stale_and_says_when_an_edit_has(project):
     assert project.cli("report").stdout.startswith("# wicked-testing: PASS, but stale\n")
     assert project.json("report", "-o", "report.html")["stale"] == 1
     assert not project.json("gate")["passed"]
+
+
+def test_tests_are_listed_on_request_and_no_bad_run_is_lost(project):
+    project.write("green.sh", "printf '1..2\\nok 1 a\\nok 2 b # SKIP\\n'")
+    project.write("red.sh", "printf '1..2\\nnot ok 1 c\\nok 2 c\\n'; exit 1")
+    project.write("other.sh", "printf '1..1\\nok 1 d\\n'")
+    project.run(steps("sh green.sh"), name="green")
+    red = project.run(steps("sh red.sh"), name="red")
+    project.run(steps("sh other.sh", "exit 1"), name="other")
+    project.run(steps("echo fine"), name="plain")
+    assert junit_outcomes(project).keys() == {"green", "red", "other", "plain"}
+    rest = {"a": [], "b": ["Skipped"], "d": [], "other": ["Failure"], "plain": []}
+    assert junit_outcomes(project, "--tests") == rest | {"c": ["Failure"], "c (2)": []}
+    assert 'tests="7" failures="2" errors="0"' in project.read("out.xml")
+    results = json.loads(project.cli("report", "--format=ctrf", "--tests").stdout)["results"]
+    assert [test["name"] for test in results["tests"] if test["status"] == "failed"] == ["other", "c"]
+    assert (results["summary"]["tests"], results["summary"]["skipped"]) == (7, 1)
+    project.write(f"{red['evidence_path']}/tests.jsonl", '{"name":"c","outcome":"passed"}\n')
+    assert junit_outcomes(project, "--tests") == rest | {"red": ["Failure"]}
+    assert "--tests needs" in project.cli("report", "--tests").stderr

@@ -1,4 +1,4 @@
-"""The Common Test Report Format, with one test a run."""
+"""The Common Test Report Format, with one test a run unless its tests are asked for."""
 
 import json
 from collections import Counter
@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from wicked_testing.api import AuditedRun, RunResult, hookimpl, printable
-from wicked_testing.builtin.reporters.plain import account_of
+from wicked_testing.api import AuditedRun, RunResult, TestResult, hookimpl, printable
+from wicked_testing.builtin.reporters.plain import account_of, distinct_names, listed_tests, needs_own_case
 
 # INCONCLUSIVE is not CTRF's "other", which its tools let through.
 _STATUS = {"PASS": "passed", "FAIL": "failed", "INCONCLUSIVE": "failed"}
@@ -16,16 +16,40 @@ _STATUS = {"PASS": "passed", "FAIL": "failed", "INCONCLUSIVE": "failed"}
 
 @hookimpl
 def wicked_report(runs: Sequence[RunResult]) -> str:
-    tests = [_test(run) for run in runs]
+    wholes = [_test(run) for run in runs]
+    tests = []
+    for run, whole in zip(runs, wholes, strict=True):
+        own = listed_tests(run)
+        tests += [_single_test(test, name, whole) for test, name in zip(own, distinct_names(own), strict=True)]
+        if needs_own_case(run):
+            tests.append(whole)
     counts = Counter(test["status"] for test in tests)
     summary = {
         "tests": len(tests),
         **{status: counts[status] for status in ("passed", "failed", "skipped", "pending", "other")},
-        "start": min((test["start"] for test in tests if "start" in test), default=0),
-        "stop": max((test["stop"] for test in tests if "stop" in test), default=0),
+        "start": min((test["start"] for test in wholes if "start" in test), default=0),
+        "stop": max((test["stop"] for test in wholes if "stop" in test), default=0),
     }
     results = {"tool": {"name": "wicked-testing"}, "summary": summary, "tests": tests}
     return json.dumps({"reportFormat": "CTRF", "specVersion": "0.0.0", "results": results}, indent=2) + "\n"
+
+
+def _single_test(test: TestResult, name: str, whole: dict[str, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "name": printable(name),
+        "status": "passed" if test.passed else "failed" if test.outcome == "failed" else "skipped",
+        "rawStatus": test.outcome,
+        "duration": round(test.duration_ms or 0),
+        "suite": [whole["name"]],
+        "extra": whole["extra"],
+    }
+    if test.file:
+        found["filePath"] = printable(test.file)
+    if test.message:
+        found["message"] = printable(test.message)
+    if test.outcome == "passed-on-retry":
+        found["flaky"] = True
+    return found
 
 
 def _test(run: RunResult) -> dict[str, Any]:

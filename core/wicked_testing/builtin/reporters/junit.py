@@ -1,39 +1,58 @@
-"""JUnit XML, with one test case a run: a scenario's verdict is more than the sum of its steps."""
+"""JUnit XML, with one test case a run unless its tests are asked for: a verdict is more than the sum of its steps."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from wicked_testing.api import RunResult, hookimpl, printable
-from wicked_testing.builtin.reporters.plain import account_of
+from wicked_testing.api import RunResult, TestResult, hookimpl, printable
+from wicked_testing.builtin.reporters.plain import account_of, distinct_names, listed_tests, needs_own_case
 
 _OUTCOMES = {"FAIL": "failure", "INCONCLUSIVE": "error", "PARTIAL": "skipped"}
 
 
 @hookimpl
 def wicked_report(runs: Sequence[RunResult]) -> str:
-    counts = Counter(run.verdict for run in runs)
+    names = Counter((run.scenario_path, run.scenario) for run in runs)
+    cases = []
+    for run in runs:
+        # Readers keep one case of a name, or take a later pass for a retry that made up for the failure.
+        suffix = f" [{run.run_id[:8]}]" if names[run.scenario_path, run.scenario] > 1 else ""
+        tests = listed_tests(run)
+        cases += [_test_case(run, test, name + suffix) for test, name in zip(tests, distinct_names(tests), strict=True)]
+        if needs_own_case(run):
+            cases.append(_case(run, run.scenario + suffix))
+    counts = Counter(child.tag for case in cases for child in case)
     totals = {
         "name": "wicked-testing",
-        "tests": str(len(runs)),
-        "failures": str(counts["FAIL"]),
-        "errors": str(counts["INCONCLUSIVE"]),
+        "tests": str(len(cases)),
+        "failures": str(counts["failure"]),
+        "errors": str(counts["error"]),
         "time": _seconds(sum(run.duration_ms for run in runs)),
     }
     root = Element("testsuites", totals)
-    suite = SubElement(root, "testsuite", totals, skipped=str(counts["PARTIAL"]))
-    names = Counter((run.scenario_path, run.scenario) for run in runs)
-    suite.extend(_case(run, names[run.scenario_path, run.scenario] > 1) for run in runs)
+    SubElement(root, "testsuite", totals, skipped=str(counts["skipped"])).extend(cases)
     indent(root)
     # XML has no way to write these two, nor the control characters.
     document = re.sub("[\ufffe\uffff]", "\ufffd", printable(tostring(root, encoding="unicode")))
     return f'<?xml version="1.0" encoding="utf-8"?>\n{document}\n'
 
 
-def _case(run: RunResult, repeated: bool) -> Element:
-    # Readers keep one case of a name, or take a later pass for a retry that made up for the failure.
-    name = f"{run.scenario} [{run.run_id[:8]}]" if repeated else run.scenario
+def _test_case(run: RunResult, test: TestResult, name: str) -> Element:
+    classname = f"{run.scenario}: {test.file}" if test.file else run.scenario
+    case = Element("testcase", name=name, classname=classname, time=_seconds(test.duration_ms or 0))
+    if test.file:
+        case.set("file", test.file)
+    properties = SubElement(case, "properties")
+    SubElement(properties, "property", name="run_id", value=run.run_id)
+    SubElement(properties, "property", name="outcome", value=test.outcome)
+    if not test.passed:
+        tag = "failure" if test.outcome == "failed" else "skipped"
+        SubElement(case, tag, message=test.message.partition("\n")[0] or test.outcome).text = test.message
+    return case
+
+
+def _case(run: RunResult, name: str) -> Element:
     case = Element(
         "testcase", name=name, classname=run.scenario_path or "wicked-testing", time=_seconds(run.duration_ms)
     )
@@ -50,5 +69,5 @@ def _case(run: RunResult, repeated: bool) -> Element:
     return case
 
 
-def _seconds(milliseconds: int) -> str:
+def _seconds(milliseconds: float) -> str:
     return f"{milliseconds / 1000:.3f}"

@@ -1,8 +1,39 @@
-"""A run as plain text, for the formats that give a test one message."""
+"""A run as plain text, for the formats that give a test one message, and the cases that a run is listed as."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from wicked_testing.api import RunResult, printable
+from wicked_testing.api import RunResult, TestResult, printable
+
+
+def listed_tests(run: RunResult) -> Sequence[TestResult]:
+    """Empty unless `report --tests` has read them from under the run's seal."""
+    return getattr(run, "listed_tests", ())
+
+
+def distinct_names(tests: Sequence[TestResult]) -> Iterator[str]:
+    """Readers keep one case of a name, or take a later pass for a retry that made up for the failure."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for test in tests:
+        seen[test.file, test.name] += 1
+        count = seen[test.file, test.name]
+        yield test.name if count == 1 else f"{test.name} ({count})"
+
+
+def needs_own_case(run: RunResult) -> bool:
+    """Whether its listed tests do not tell all of its verdict."""
+    tests = listed_tests(run)
+    if not tests or run.verdict == "PASS":
+        return not tests
+    failed = sum(test.outcome == "failed" for test in tests)
+    if run.verdict != "FAIL" or not run.tests or not 0 < run.tests.failed <= failed:
+        return True
+    # Failed tests account for one failed check of their step: its exit code.
+    for step in run.sections:
+        checks = sum(check.status != "PASS" for check in step.checks)
+        if step.status != "PASS" and not (step.counts and step.counts.failed and checks <= 1):
+            return True
+    return False
 
 
 def account_of(run: RunResult) -> str:

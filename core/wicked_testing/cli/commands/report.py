@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from attrs import evolve
+from attrs import asdict, evolve, frozen
 
-from wicked_testing.cli.arguments import Options, Parser, text
+from wicked_testing.cli.arguments import Options, Parser, text, usage_error
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.errors import WickedError
+from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.status import Statuses
+from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.results import result_of
-from wicked_testing.ledger.runs import find_run
+from wicked_testing.ledger.runs import evidence_folder, find_run
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import AuditedRun
+from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import plural
 from wicked_testing.oracle.dates import parse_time
 from wicked_testing.verdict.rules import worst
@@ -22,23 +25,33 @@ from wicked_testing.verdict.rules import worst
 _STALE = "This run is not about the code, the scenario and the settings as they are now."
 
 
+@frozen(kw_only=True)
+class _RunWithTests(AuditedRun):
+    listed_tests: tuple[TestResult, ...]  # the JUnit and CTRF reporters write a case for each
+
+
 def configure(parser: Parser) -> None:
     parser.add_argument("--format", type=str.lower, help="html, junit, ctrf, markdown or a plugin's")
     parser.add_argument("-o", "--output", type=text, metavar="FILE", help="default: stdout")
     parser.add_argument("--run", action="append", default=[], metavar="ID", help="this run; repeatable")
     parser.add_argument("--since", metavar="TIME", help="every run since, such as 2026-04-01 or 7d")
+    parser.add_argument("--tests", action="store_true", help="with junit or ctrf: a case for each test, not each run")
 
 
 def run(options: Options) -> Reply:
     output = Path(options.output) if options.output not in (None, "-") else None
     by_suffix = {".html": "html", ".xml": "junit", ".json": "ctrf"}.get(output.suffix.lower() if output else "")
     form = options.format or by_suffix or "markdown"
+    if options.tests and form not in ("junit", "ctrf"):
+        raise usage_error("--tests needs --format junit or --format ctrf.", "report")
     with open_project() as ledger:
         statuses = Statuses(ledger)
         runs = list(_results(statuses, _chosen(statuses, options)))
         if not runs:
             hint = "Give an earlier --since." if options.since else "Run a scenario first."
             raise WickedError("ERR_RUN_NOT_FOUND", "There is no run to report.", hint)
+        if options.tests:
+            runs = [_with_tests(ledger, run) for run in runs]
         document = ledger.registry.report(form, runs, ledger.root)
         if output:
             output.parent.mkdir(parents=True, exist_ok=True)
@@ -55,6 +68,13 @@ def _results(statuses: Statuses, records: list[Record]) -> Iterator[AuditedRun]:
     for record in records:
         result = result_of(statuses.ledger, record)
         yield evolve(result, stale=True, notes=(*result.notes, _STALE)) if statuses.is_stale(record) else result
+
+
+def _with_tests(ledger: Ledger, run: AuditedRun) -> AuditedRun:
+    if run.seal != "holds":
+        return run
+    tests = tuple(read_tests(evidence_folder(ledger, run.run_id)))
+    return _RunWithTests(**asdict(run, recurse=False), listed_tests=tests)
 
 
 def _chosen(statuses: Statuses, options: Options) -> list[Record]:
