@@ -20,7 +20,9 @@ CORPUS = {
 }
 SPECIALISTS = {
     **dict.fromkeys(["junit", "ctrf", "tap", "playwright"], "integration-test-engineer"),
+    **dict.fromkeys(["gotest", "jest", "nunit", "trx"], "integration-test-engineer"),
     **dict.fromkeys(["lcov", "cobertura", "jacoco"], "coverage-archaeologist"),
+    **dict.fromkeys(["clover", "coveragepy", "gocover", "istanbul"], "coverage-archaeologist"),
     **dict.fromkeys(["mutation", "mutmut"], "mutation-test-engineer"),
     **dict.fromkeys(["k6", "locust"], "load-performance-engineer"),
     "dbt": "data-quality-tester",

@@ -51,7 +51,7 @@ def test_a_few_lines_that_only_lcov_totals_have_count_as_missed():
         (cobertura()[:-5], "cut short"),
         ('<report name="r"><sessioninfo/></report>', "no lines"),
         (jacoco(missed=0), "missed lines"),
-        ('<coverage clover="3.2.0"><project/></coverage>', "format is not"),
+        ('<coverage clover="3.2.0"><project/></coverage>', "no lines"),
     ],
 )
 def test_what_cannot_prove_coverage(text, problem):

@@ -1,5 +1,6 @@
 """The measures of each family of reports, and how several reports add up."""
 
+import math
 from collections.abc import Sequence
 
 from wicked_testing.model.report import Measures, Report
@@ -50,6 +51,8 @@ def completed(family: str, counts: Measures) -> dict[str, float]:
 
 def combined(family: str, reports: Sequence[Report]) -> dict[str, float]:
     """A measure that one of the reports lacks is not known for them all."""
+    if family == "coverage":
+        reports = _drop_copies(reports)
     first, *others = (report.measures for report in reports)
     shared = [name for name in first if all(name in other for other in others)]
     counts = {name: (max if name in _WORST else sum)([r.measures[name] for r in reports]) for name in shared}
@@ -61,6 +64,29 @@ def combined(family: str, reports: Sequence[Report]) -> dict[str, float]:
     if others and family == "traces":
         counts["span_names"] = len({name for report in reports for name in report.names})
     return completed(family, counts)
+
+
+def _drop_copies(reports: Sequence[Report]) -> list[Report]:
+    """One of each set of reports with the same lines, as jest writes one run in several formats.
+
+    Merging them would lose their branches. The one with the worst branch rate is kept.
+    """
+    kept: list[Report] = []
+    for report in sorted(reports, key=lambda each: (not each.lines, _get_branch_rate(each))):
+        if not any(_is_copy(report, other) for other in kept):
+            kept.append(report)
+    return kept
+
+
+def _get_branch_rate(report: Report) -> float:
+    return completed("coverage", report.measures).get("branch_rate", math.inf)
+
+
+def _is_copy(report: Report, other: Report) -> bool:
+    if report.lines:
+        return report.lines == other.lines
+    # A summary has only its totals to be known by.
+    return bool(other.lines) and report.measures == other.measures
 
 
 def _merge_lines(counts: dict[str, float], reports: Sequence[Report]) -> None:

@@ -17,7 +17,10 @@ from wicked_testing.plugins.registry import Registry
 from wicked_testing.source import git
 from wicked_testing.source.listing import read_source
 
-_REPORT_SUFFIXES = (".xml", ".json", ".jsonl", ".sarif", ".tap", ".info", ".lcov", ".csv")
+_REPORT_SUFFIXES = (
+    *(".xml", ".trx", ".json", ".jsonl", ".ndjson", ".sarif", ".tap", ".info", ".lcov", ".csv"),
+    *(".out", ".cov", ".coverprofile"),  # Go's cover profile has no fixed name
+)
 
 
 class Sorted(NamedTuple):

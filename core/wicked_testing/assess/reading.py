@@ -1,5 +1,6 @@
 """Finds the reader for a report by its content."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from wicked_testing.plugins.registry import PluginError, Registry
 LIMIT = 500 << 20
 UNKNOWN = "unknown"  # the format of a file that no reader took
 DAMAGED = "damaged"  # the family of a file that could not be read to its end
+# Its lines may mix JSON and plain text, which every reader of JSON would call damaged.
+_ASKED_FIRST = "gotest"
 
 
 def subject_of(path: Path, name: str) -> Subject:
@@ -45,7 +48,7 @@ def _read(registry: Registry, subject: Subject) -> Report:
         return _unread("there is no such file" if not subject.exists else "it was cut short" if subject.size else what)
     file, broken = ReportFile(subject), []
     names = sorted(registry.names("readers"), key=lambda name: registry.package("readers", name) != OUR_PACKAGE)
-    for name in names:
+    for name in sorted(names, key=lambda name: name != _ASKED_FIRST):
         try:
             if report := registry.call("readers", name, "wicked_read", Report, file=file):
                 return report
@@ -57,6 +60,10 @@ def _read(registry: Registry, subject: Subject) -> Report:
             broken.append(f"the {name} reader failed on it: {type(cause).__name__}: {cause}")
     if broken:
         return _unread("; ".join(broken))
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(next(subject.parts[0](), b""))
+    except UnicodeDecodeError:
+        return _unread("it is not UTF-8 text. Save it as UTF-8: the > of Windows PowerShell writes UTF-16")
     return _unread(f"its format is not one of {', '.join(sorted(names))}", UNKNOWN)
 
 

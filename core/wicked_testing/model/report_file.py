@@ -13,6 +13,9 @@ from wicked_testing.model.subject import Subject
 
 _HEAD = 1 << 16
 _ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+<(?:[\w.-]+:)?([\w.-]+)", re.S)
+_COLOUR = re.compile(rb"(?:\x1b|&#27;|&#x1[bB];)\[[0-9;:?]{0,50}[A-Za-z]")
+_LONGEST_COLOUR = 64
+_BAD_CHARACTER = (expat.errors.XML_ERROR_INVALID_TOKEN, expat.errors.XML_ERROR_BAD_CHAR_REF)
 
 
 class ReportFile:
@@ -42,6 +45,7 @@ class ReportFile:
         start: Callable[[str, dict[str, str]], None],
         end: Callable[[str], None] | None = None,
         text: Callable[[str], None] | None = None,
+        comment: Callable[[str], None] | None = None,
     ) -> None:
         """Streams the elements. A DOCTYPE is accepted and never fetched; entity declarations are refused."""
 
@@ -51,12 +55,16 @@ class ReportFile:
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, text
         parser.EntityDeclHandler, parser.buffer_text = refuse, True
+        parser.CommentHandler = comment
         try:
             for number, chunk in enumerate(self._bytes()):
                 parser.Parse(chunk if number else chunk.removeprefix(codecs.BOM_UTF8).lstrip())
             parser.Parse(b"", True)
         except expat.ExpatError as error:
-            raise ValueError(f"it is cut short or is not well-formed XML: {error}") from None
+            problem = f"it is cut short or is not well-formed XML: {error}"
+            if expat.errors.messages[error.code] in _BAD_CHARACTER:
+                problem += ". Look there for a control character, a bare & or <, or text that is not UTF-8"
+            raise ValueError(problem) from None
 
     @cached_property
     def documents(self) -> list[Any]:
@@ -79,4 +87,13 @@ class ReportFile:
         return self.documents[0] if len(self.documents) == 1 and isinstance(self.documents[0], dict) else {}
 
     def _bytes(self) -> Iterator[bytes]:
-        return (chunk for part in self._subject.parts for chunk in part())
+        """Without colour codes, which tools copy from a test's output and XML does not allow."""
+        held = b""
+        for part in self._subject.parts:
+            for chunk in part():
+                held = _COLOUR.sub(b"", held + chunk)
+                # The end waits for the next chunk, which may have the rest of a code.
+                if len(held) > 2 * _LONGEST_COLOUR:
+                    yield held[:-_LONGEST_COLOUR]
+                    held = held[-_LONGEST_COLOUR:]
+        yield held

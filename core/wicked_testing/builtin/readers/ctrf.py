@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
 from wicked_testing.builtin.readers.frames import place_in
-from wicked_testing.builtin.readers.tally import Tally, whole
+from wicked_testing.builtin.readers.tally import Tally, clean_message, milliseconds, whole
 
 _OUTCOMES: dict[str, Literal["passed", "failed", "skipped"]] = {
     "passed": "passed",
@@ -27,7 +27,7 @@ def wicked_read(file: ReportFile) -> Report | None:
         raise ValueError("it is CTRF with no list of tests")
     tally, summary = Tally(), results.get("summary") or {}
     for test in tests:
-        tally.add(_case(test), str(test.get("message") or ""))
+        tally.add(_case(test))
         if test.get("status") not in _OUTCOMES:
             tally.problem(f"{test.get('name')} has the status {test.get('status')}, which is neither pass nor fail")
         if any(key in test for key in _RETRY_KEYS):
@@ -44,9 +44,11 @@ def _case(test: dict[str, Any]) -> Case:
     name = " > ".join([*outer, name])
     outcome = _OUTCOMES.get(str(test.get("status")), "skipped")
     file, line = str(test.get("filePath") or "") or None, whole(test.get("line")) or None
+    message = ""
     if outcome == "failed":
+        message = clean_message(test.get("message") or test.get("trace"))
         file, line = place_in(str(test.get("trace") or ""), name, file) or (file, line)
     attempts = test.get("retryAttempts") or []
     retried = test.get("flaky") is True or whole(test.get("retries")) > 0
     retried = retried or any(attempt.get("status") == "failed" for attempt in attempts)
-    return Case(name, outcome, outcome == "passed" and retried, file, line)
+    return Case(name, outcome, outcome == "passed" and retried, file, line, milliseconds(test.get("duration")), message)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.tally import Tally
+from wicked_testing.builtin.readers.tally import Tally, is_bad, milliseconds
 
 _TESTING_COMMANDS = ("test", "build", "retry")
 _TESTS = ("test.", "unit_test.")
@@ -34,14 +34,14 @@ def wicked_read(file: ReportFile) -> Report | None:
         tally.notes.append("dbt retry wrote it, so it holds only what had not passed before.")
     tally.count("warned", 0)
     for case, result in _cases(results):
-        status, message = result.get("status"), " ".join(str(result.get("message") or "").split())
+        status = result.get("status")
         if status == "warn":
             # It ran, and neither passed nor failed.
             tally.count("tests")
             tally.count("warned")
-            tally.warn(case, message, "warn")
+            tally.warn(case, _get_message(result), "warn")
             continue
-        tally.add(case, message)
+        tally.add(case)
         if status not in _OUTCOMES and command in (None, *_TESTING_COMMANDS):
             tally.problem(f"{case.name} has the status {status}, which is neither pass nor fail")
     return tally.report("dbt", lambda: (case for case, _ in _cases(results)))
@@ -51,5 +51,12 @@ def _cases(results: list[dict[str, Any]]) -> Iterator[tuple[Case, dict[str, Any]
     """The tests, and the models, seeds and hooks that could not be built."""
     for result in results:
         case = Case(str(result["unique_id"]), _OUTCOMES.get(str(result.get("status")), "skipped"))
-        if case.name.startswith(_TESTS) or case.outcome in ("failed", "error"):
+        case = case._replace(duration_ms=milliseconds(result.get("execution_time"), unit=1000))
+        if is_bad(case):
+            yield case._replace(message=_get_message(result)), result
+        elif case.name.startswith(_TESTS):
             yield case, result
+
+
+def _get_message(result: dict[str, Any]) -> str:
+    return " ".join(str(result.get("message") or "").split())

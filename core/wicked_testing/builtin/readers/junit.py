@@ -13,6 +13,7 @@ from wicked_testing.builtin.readers.tally import Tally, whole
 _SUITES = ("testsuites", "testsuite")
 _FAULTS = ("failure", "error")
 _EXAMPLES = re.compile(rb"^\s*- (\d+) passing\b[^\d\n]*(\d+) failing", re.M)
+_NODE_TOTAL = re.compile(r"\s*(fail|cancelled) (\d{1,18})\s*")
 _Marks = dict[int, bytearray]  # by the number of the suite
 
 
@@ -58,7 +59,16 @@ class _Walk:
         self._opened = 0
         self._is_pytest = self._in_suite_fault = False
         self._disagreement = ""
-        file.walk_xml(self._start, self._end, self._text)
+        self._node_totals: dict[str, int] = {}
+        file.walk_xml(self._start, self._end, self._text, self._comment)
+        # Node writes a test with subtests as a suite. When that test fails, only the closing comments count it.
+        if (unlisted := sum(self._node_totals.values())) and not self.tally.bad:
+            message = f"Node counts {unlisted} failed or cancelled, and its report does not name them"
+            self._add(Case("a test with subtests", "error", message=message))
+
+    def _comment(self, text: str) -> None:
+        if len(self._suites) == 1 and (found := _NODE_TOTAL.fullmatch(text)):
+            self._node_totals[found[1]] = int(found[2])
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
@@ -116,7 +126,10 @@ class _Walk:
         suite.skipped += case.outcome == "skipped"
         suite.faults += open_case.faults or case.outcome in ("failed", "error")
         suite.retries += open_case.retries
-        self.tally.add(case, open_case.message or open_case.trace)
+        self._add(case)
+
+    def _add(self, case: Case) -> None:
+        self.tally.add(case)
         if self._keep:
             self._keep(case)
 

@@ -1,12 +1,8 @@
 """One testcase element of JUnit XML, while it is being read."""
 
-from typing import Literal
-
 from wicked_testing.api import Case
 from wicked_testing.builtin.readers.frames import LONGEST_TRACE, place_in
-from wicked_testing.builtin.readers.tally import whole
-
-Outcome = Literal["passed", "failed", "error", "skipped"]
+from wicked_testing.builtin.readers.tally import Outcome, milliseconds, whole
 
 _ORDER = ("passed", "skipped", "failed", "error")
 _ELEMENTS: dict[str, Outcome] = {"failure": "failed", "error": "error", "skipped": "skipped"}
@@ -30,7 +26,7 @@ class OpenCase:
         self.outcome: Outcome = "passed"
         self.faults = self.retries = 0
         self.message = self.trace = ""
-        self.in_fault = False
+        self.in_fault = self._is_todo = False
         if "status" in attributes or "result" in attributes:
             for key in ("status", "result"):
                 self._worsen(_STATUSES.get(attributes.get(key, "").lower(), "passed"))
@@ -48,6 +44,7 @@ class OpenCase:
             if self._attributes.get("status") == "notrun" and message.startswith(_COULD_NOT_START):
                 outcome = "error"
             self._worsen(outcome)
+            self._is_todo |= tag == "skipped" and attributes.get("type") == "todo"
             if outcome != "skipped":
                 self.faults += 1
                 self.message, self.in_fault = self.message or message, True
@@ -62,7 +59,12 @@ class OpenCase:
             line = whole(self._attributes["line"]) or None
         if self.faults and locate:
             file, line = place_in(f"{self.trace}\n{self.message}", self.name, file) or (file, line)
-        return Case(self.name, self.outcome, self.outcome == "passed" and (retried or self.retries > 0), file, line)
+        # Node writes the failure of a todo test, which does not fail the run.
+        outcome = "skipped" if self._is_todo else self.outcome
+        flaky = outcome == "passed" and (retried or self.retries > 0)
+        duration = milliseconds(self._attributes.get("time"), unit=1000)
+        message = "" if self._is_todo else (self.message or self.trace).strip()
+        return Case(self.name, outcome, flaky, file, line, duration, message)
 
     def _worsen(self, outcome: Outcome) -> None:
         self.outcome = max(self.outcome, outcome, key=_ORDER.index)

@@ -1,13 +1,26 @@
 """k6's summary, from --summary-export or from handleSummary()."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from wicked_testing.api import Finding, Report, ReportFile, hookimpl
 
 Json = dict[str, Any]
 
 _BUILT_IN = {"http_reqs", "http_req_duration", "http_req_failed", "iterations", "iteration_duration", "data_sent"}
+
+
+class _Protocol(NamedTuple):
+    name: str
+    counter: str  # the metric whose count is the number of requests
+    times: str
+
+
+_OTHER_PROTOCOLS = (
+    _Protocol("gRPC streams", "grpc_streams", "grpc_req_duration"),
+    _Protocol("gRPC calls", "grpc_req_duration", "grpc_req_duration"),
+    _Protocol("WebSocket connections", "ws_sessions", "ws_connecting"),
+)
 
 
 @hookimpl
@@ -32,23 +45,58 @@ def wicked_read(file: ReportFile) -> Report | None:
     if judged or not requests:
         measures["failures"] = failed["passes"] if failed else 0
     durations = values.get("http_req_duration", {}) if requests else {}
+    other, notes = _find_other_protocol(values), []
+    if other and requests:
+        notes.append(f"Its requests, failures and times are those of HTTP, and leave {other.name} out.")
+    elif other:
+        durations = values.get(other.times, {})
+        notes += _measure_other_protocol(other, values, measures)
     measures |= {f"p{rank}_ms": durations[f"p({rank})"] for rank in (95, 99) if f"p({rank})" in durations}
     if not all(type(value) in (int, float) and value >= 0 for value in measures.values()):
         raise ValueError("it is a k6 summary of a shape that is not known")
     findings = [*thresholds, *checks]
-    if failures := measures.get("failures"):
+    if requests and (failures := measures.get("failures")):
         findings.append(Finding("warning", f"{failures} of {requests} requests failed", rule="http_req_failed"))
     if dropped := measures["dropped_iterations"]:
         message = f"{dropped} iteration(s) were dropped, so the load was lower than planned"
         findings.append(Finding("warning", message, rule="dropped_iterations"))
+    if (requests or other) and "p95_ms" not in measures:
+        notes.append("It has no p(95): add it to summaryTrendStats.")
     return Report(
         format="k6",
         family="load",
         measures=measures,
         findings=tuple(findings),
-        problems=() if requests else ("no HTTP request was made",),
-        notes=("It has no p(95): add it to summaryTrendStats.",) if requests and "p95_ms" not in measures else (),
+        problems=() if requests or other else ("no HTTP, gRPC or WebSocket request was made",),
+        notes=tuple(notes),
     )
+
+
+def _find_other_protocol(values: Json) -> _Protocol | None:
+    for protocol in _OTHER_PROTOCOLS:
+        # A metric that has a threshold is listed even when nothing was sent, with zeros.
+        figures = values.get(protocol.counter, {}).values()
+        if any(type(figure) in (int, float) and figure > 0 for figure in figures):
+            return protocol
+    return None
+
+
+def _measure_other_protocol(protocol: _Protocol, values: Json, measures: dict[str, float]) -> list[str]:
+    """Replaces the counts of HTTP in `measures`, and returns the notes that explain them."""
+    del measures["requests"], measures["failures"]
+    notes = []
+    if count := values.get(protocol.counter, {}).get("count"):
+        measures["requests"] = count
+    else:
+        notes.append(f"It does not count its {protocol.name}: add count to summaryTrendStats.")
+    # k6 counts failed requests only for HTTP. For the others, only the script's checks can tell.
+    checks = values.get("checks", {})
+    if checks.get("passes") or checks.get("fails"):
+        measures["failures"] = min(measures["checks_failed"], count or measures["checks_failed"])
+        notes.append(f"Its requests are {protocol.name}, and each failed check counts as a failure.")
+    else:
+        notes.append(f"It does not say whether its {protocol.name} failed: add a check() of their status.")
+    return notes
 
 
 def _failed_thresholds(metrics: Json) -> Iterator[Finding]:

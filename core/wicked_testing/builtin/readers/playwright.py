@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-from wicked_testing.api import Case, Report, ReportFile, Subject, hookimpl
-from wicked_testing.builtin.readers.tally import Tally, whole
+from wicked_testing.api import Case, Report, ReportFile, hookimpl
+from wicked_testing.builtin.readers.tally import Tally, clean_message, milliseconds, whole
 
 _Json = dict[str, Any]
 _OUTCOMES: dict[str, Literal["passed", "failed", "skipped"]] = {
@@ -24,16 +24,20 @@ def wicked_read(file: ReportFile) -> Report | None:
     tally, stats = Tally(), data.get("stats") or {}
     tally.count("flaky", 0)
     for case, test in _tests(data):
-        tally.add(case, _message(_last_error(test)))
+        tally.add(case)
         if reason := _unfinished(test):
             tally.problem(f"{case.name} {reason}")
     tally.compare(sum(whole(stats.get(status)) for status in _OUTCOMES), whole(stats.get("unexpected")))
     tally.counts["flaky"] = max(tally.counts["flaky"], whole(stats.get("flaky")))
     # A file that did not load, a forbidden .only and a global timeout belong to no test.
-    for error in data.get("errors") or []:
-        tally.add(Case("outside any test", "error", False, *_place(error)), _message(error))
+    errors = [
+        Case("outside any test", "error", False, *_place(error), message=_message(error))
+        for error in data.get("errors") or []
+    ]
+    for case in errors:
+        tally.add(case)
     tally.notes += _notes(data["config"])
-    return tally.report("playwright", lambda: (case for case, _ in _tests(data)))
+    return tally.report("playwright", lambda: [*(case for case, _ in _tests(data)), *errors])
 
 
 def _tests(data: _Json) -> Iterator[tuple[Case, _Json]]:
@@ -47,7 +51,11 @@ def _tests(data: _Json) -> Iterator[tuple[Case, _Json]]:
             file, line = _place(_last_error(test))
             if not file or file != path:
                 file, line = path, whole(spec.get("line")) or None
-            yield Case(project + " > ".join(titles), outcome, test.get("status") == "flaky", file, line), test
+            last_attempt = (test.get("results") or [{}])[-1]
+            duration = milliseconds(last_attempt.get("duration"))
+            message = _message(_last_error(test)) if outcome == "failed" else ""
+            name = project + " > ".join(titles)
+            yield Case(name, outcome, test.get("status") == "flaky", file, line, duration, message), test
 
 
 def _specs(suite: _Json, outer: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], _Json]]:
@@ -80,8 +88,7 @@ def _place(error: _Json) -> tuple[str | None, int | None]:
 
 
 def _message(error: _Json) -> str:
-    """Without its colour codes."""
-    return Subject.of(str(error.get("message") or error.get("value") or "")).text()
+    return clean_message(error.get("message") or error.get("value"))
 
 
 def _notes(config: _Json) -> Iterator[str]:

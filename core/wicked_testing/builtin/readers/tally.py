@@ -1,8 +1,14 @@
 """Counts tests into a report, for every reader of the tests family."""
 
+import math
+import textwrap
 from collections.abc import Callable, Iterable
+from typing import Literal
 
-from wicked_testing.api import Case, Finding, Report, shorten
+from wicked_testing.api import Case, Finding, Report, Subject, shorten
+from wicked_testing.builtin.readers.frames import LONGEST_TRACE
+
+Outcome = Literal["passed", "failed", "error", "skipped"]
 
 _MOST_FINDINGS = 1000  # of each severity, so that flaky tests cannot crowd out failed ones
 _MOST_PROBLEMS = 10
@@ -26,12 +32,13 @@ class Tally:
         """No more failures are listed, so their details need not be read."""
         return len(self._errors) >= _MOST_FINDINGS
 
-    def add(self, case: Case, message: str = "") -> None:
+    def add(self, case: Case) -> None:
         self.counts["tests"] += 1
         self.counts[_MEASURES[case.outcome]] += 1
-        if case.outcome in ("failed", "error"):
+        if is_bad(case):
             if not self.is_full:
-                self._errors.append(Finding("error", _said(case.name, message), case.file, case.line, case.outcome))
+                message = _said(case.name, case.message)
+                self._errors.append(Finding("error", message, case.file, case.line, case.outcome))
         elif case.flaky:
             self.count("flaky")
             self.warn(case, "passed only on a retry", "flaky")
@@ -74,6 +81,26 @@ def whole(value: object) -> int:
     """A count or a line number as tools write it; 0 when it is absent or is not one."""
     text = str(value).strip().removesuffix(".0")
     return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def is_bad(case: Case) -> bool:
+    return case.outcome in ("failed", "error")
+
+
+def milliseconds(value: str | float | None, unit: int = 1) -> float | None:
+    """A duration as tools write it, where 1 is `unit` milliseconds; None when it is absent or is not one."""
+    if value is None:
+        return None
+    try:
+        duration = float(value) * unit
+    except (TypeError, ValueError):
+        return None
+    return round(duration, 3) if 0 <= duration < math.inf else None
+
+
+def clean_message(message: object) -> str:
+    """The start of a failure's text, without colour codes or indent."""
+    return textwrap.dedent(Subject.of(str(message or "")[:LONGEST_TRACE]).text()).strip()
 
 
 def _said(name: str, message: str) -> str:

@@ -10,6 +10,7 @@ _PLAN = re.compile(r"1\.\.(\d{1,18})\s*(?:#.*)?$")
 _POINT = re.compile(r"(not )?ok(?:\s+(\d{1,18})(?![\w.]))?(?=$|[\s#])\s*(?:-(?:\s+|$))?(.*)")
 _DIRECTIVE = re.compile(r"(?<!\S)#\s*(skip|todo\b)", re.I)
 _TIME = re.compile(r"(?<!\S)# time=.*|(?<!\S)in \d+m?s(?:ec)?$")
+_MILLISECONDS = re.compile(r"(?<!\S)(?:# time=|in )(\d+(?:\.\d+)?)ms\b")
 _FOOTER = re.compile(r"# (?:fail|cancelled)\s+(\d{1,18})$")
 
 
@@ -22,6 +23,7 @@ class Point:
     opens: bool  # its subtests follow it
     inner: "Level | None" = None
     detail: str = ""  # its YAML block and the comments after it
+    duration_ms: float | None = None  # when its own line says
 
 
 @dataclass(slots=True)
@@ -98,6 +100,8 @@ class Tree:
         level = self._level(indent, starts=number == 1)
         self._last = Point(not found[1], number, name, directive[1].lower() if directive else "", rest.endswith("{"))
         self._last.inner, self._may_start_yaml = inner, True
+        if time := _MILLISECONDS.search(rest, len(name)):
+            self._last.duration_ms = float(time[1])
         level.points.append(self._last)
 
     def _plan(self, count: int, indent: int) -> None:
