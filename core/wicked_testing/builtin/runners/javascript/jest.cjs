@@ -44,8 +44,9 @@ function narrow(scheduler, tests) {
   const wanted = tests.filter((test) => only.wantsFile(test.path));
   const config = scheduler._globalConfig;
   const pattern = only.titlePattern(wanted.map((test) => test.path), config.testNamePattern);
-  if (pattern) scheduler._globalConfig = Object.freeze({ ...config, testNamePattern: pattern });
-  // A part of the tests cannot reach the coverage that is asked of them all.
+  const testNamePattern = pattern || config.testNamePattern;
+  // A part of the tests cannot reach the coverage that is asked of them all. Older versions have the reporter already.
+  scheduler._globalConfig = Object.freeze({ ...config, testNamePattern, coverageThreshold: undefined });
   for (const reporter of scheduler._dispatcher._reporters) {
     if (reporter.constructor.name === 'CoverageReporter') scheduler.removeReporter(reporter.constructor);
   }

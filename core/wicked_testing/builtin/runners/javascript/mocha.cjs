@@ -62,7 +62,12 @@ function watchLoading(mocha, recording) {
     recording.test(loading, [], 'failed', { message: describeError(error), broken: true });
     recording.end(mocha.files.length === 1); // One such file stops all the others.
   });
-  return (loaded) => loaded.catch(fail);
+  // In line, since a second listener on the promise would cut short the stack trace that mocha prints.
+  return (loaded) =>
+    loaded.catch((error) => {
+      fail(error);
+      throw error;
+    });
 }
 
 function listen(mocha, runner, recording) {

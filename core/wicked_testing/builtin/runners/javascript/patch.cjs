@@ -29,14 +29,14 @@ function whenLoaded(pattern, action) {
 }
 
 // `before` gets the object and the arguments, which it may change. It may return a function to call with the result.
+// What that returns, unless it is undefined, takes the result's place.
 function around(owner, name, before) {
   const original = owner[name];
   if (typeof original !== 'function') return;
   owner[name] = function (...given) {
     const after = attempt(() => before(this, given));
     const result = original.apply(this, given);
-    if (after) attempt(() => after(result));
-    return result;
+    return (after ? attempt(() => after(result)) : undefined) ?? result;
   };
 }
 

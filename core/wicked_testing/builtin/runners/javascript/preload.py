@@ -14,6 +14,8 @@ _OUR_OPTION = re.compile(rf' ?--require (?:"(?:[^"\\]|\\.)*{_PRELOAD}"|[^\s"]*{_
 
 def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     """Turns recording on for one runner. Settings go in a file, since turbo drops variables that it does not know."""
+    if _restricts_reading(setup):
+        return {}
     folder = setup.scratch.absolute() / _FOLDER
     if not folder.is_dir():
         folder.mkdir(parents=True)
@@ -23,6 +25,15 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     # An outer run's preload goes too: its filter and its results are none of this run's.
     others = _OUR_OPTION.sub("", setup.env.get("NODE_OPTIONS", ""))
     return {"NODE_OPTIONS": f"{others} --require {_quote(str(folder / 'preload.cjs'))}".lstrip()}
+
+
+def _restricts_reading(setup: RunnerSetup) -> bool:
+    """Under its permission model, node refuses to start with a preload that it may not read."""
+    try:
+        package = (setup.root / "package.json").read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        package = ""
+    return bool(re.search(r"--(?:experimental-)?permission(?![\w-])", package + setup.env.get("NODE_OPTIONS", "")))
 
 
 def _write_settings(path: Path, runner: str, setup: RunnerSetup) -> None:

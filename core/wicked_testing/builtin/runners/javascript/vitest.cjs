@@ -50,8 +50,8 @@ function begin(vitest) {
 async function narrow(vitest, all) {
   const { config } = vitest;
   let specs = all;
-  if (config.shard) {
-    // The shard is of all files, and not of those that are left.
+  // The shard is of all files, and not of those that are left. From version 5 it is chosen before this.
+  if (config.shard && !vitest._shardSpecifications) {
     specs = await new config.sequence.sequencer(vitest).shard(all);
     config.shard = undefined;
   }
