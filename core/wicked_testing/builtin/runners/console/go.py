@@ -1,7 +1,11 @@
 """What `go test` prints."""
 
-from wicked_testing.api import Console, ConsoleRule, Summary
+from wicked_testing.api import Console, ConsoleRule, Summary, TestResult
 from wicked_testing.builtin.runners.console.common import Match, replayed
+
+# A package that did not build has no report. Under a name of its own, it is not taken for a package that has one.
+_BUILD = "go build"
+MOST_UNTESTED = 8  # packages without test files that are kept for one start. More would say nothing new.
 
 
 def _test(console: Console, match: Match) -> None:
@@ -17,7 +21,26 @@ def _package(console: Console, match: Match) -> None:
 
 def _json_package(console: Console, match: Match) -> None:
     result = {"pass": "OK", "fail": "FAIL"}.get(match["result"], "")
-    _summarise(console, f"{match['result']} {match['package']}", match["package"], result, every_test=True)
+    line = f"{match['result']} {match['package']}"
+    if '"FailedBuild":' in match[0]:
+        line += " [build failed]"
+    elif not result:
+        line += " [no test files]"
+    _summarise(console, line, match["package"], result, every_test=True)
+
+
+def _build_error(console: Console, match: Match) -> None:
+    console.opened.setdefault(f"go error {match['package'].removesuffix('_test')}", match["error"])
+
+
+def _json_build_error(console: Console, match: Match) -> None:
+    import json
+
+    try:
+        error = json.loads(match["error"]).strip()
+    except ValueError:
+        return
+    console.opened.setdefault(f"go error {match['package'].removesuffix('_test')}", error)
 
 
 def _summarise(console: Console, line: str, package: str, result: str, every_test: bool = False) -> None:
@@ -30,9 +53,27 @@ def _summarise(console: Console, line: str, package: str, result: str, every_tes
     if console.opened.get(f"go {package}") == str(console.pending["go starts"]):
         console.pending["go starts"] += 1
     console.opened[f"go {package}"] = str(console.pending["go starts"])
+    if not result:
+        console.pending[f"go untested {console.pending['go starts']}"] += 1
+        if console.pending[f"go untested {console.pending['go starts']}"] > MOST_UNTESTED:
+            return
     broken = int(result == "FAIL" and not failed)
     summary = Summary("go", line, passed if known else None, failed, skipped, broken)
-    console.summarise(summary._replace(unit=package, start=console.pending["go starts"]))
+    summary = summary._replace(unit=package, start=console.pending["go starts"])
+    if line.endswith(" failed]"):
+        summary = summary._replace(runner=_BUILD)
+    console.summarise(summary)
+
+
+def finish(console: Console) -> None:
+    """The compiler's errors are on stderr, so only now can each package that did not build be given its own."""
+    errors = [text for key, text in console.opened.items() if key.startswith("go error ")]
+    for index, summary in enumerate(console.summaries):
+        if summary.runner == _BUILD:
+            # With no error of its own, it imports a package that has one.
+            error = console.opened.get(f"go error {summary.unit}") or next(iter(errors), summary.line)
+            broken = TestResult(summary.unit, "failed", message=error, broken=True)
+            console.summaries[index] = summary._replace(tests=(broken,))
 
 
 _EVENT = r'\{(?:"Time":"[^"\n]*",)?"Action":"(?P<result>pass|fail|skip)","Package":"(?P<package>[^"\n]*)"'
@@ -47,5 +88,13 @@ RULES = (
     ),
     ConsoleRule(('"Action":"',), _EVENT + r',"Test":"[^"/\n]*".*', _test),
     ConsoleRule(('"Action":"',), _EVENT + r'(?!,"Test":).*', _json_package),
+    ConsoleRule(
+        (".go:",), r"# (?P<package>\S+)(?: \[\S+\])?\n(?:# .*\n)?(?P<error>(?:vet: )?.*\.go:\d+.*)", _build_error
+    ),
+    ConsoleRule(
+        ('"build-output"',),
+        r'\{"ImportPath":"(?P<package>[^" \n]+)[^"\n]*","Action":"build-output","Output":(?P<error>"[^#].*")\}$',
+        _json_build_error,
+    ),
     replayed("go", "(cached)", r"ok +\t\S+\t\(cached\).*", "Add -count=1"),
 )
