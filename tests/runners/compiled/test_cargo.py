@@ -130,15 +130,11 @@ def test_a_cargo_test_that_a_test_starts_is_not_counted(cargo):
 def test_a_run_that_a_test_starts_records_its_own_tests(cargo):
     cargo.write("inner/Cargo.toml", manifest("inner"))
     cargo.write("inner/src/lib.rs", "#[test] fn inner() {}")
-    cargo.write(
-        "inner.sh", "cd inner && git init -q && wicked-testing capture --init --json -- cargo test -q >../inner.json"
-    )
+    cargo.write("inner.sh", "cd inner && wicked-testing capture --init --json -- cargo test -q >../inner.json")
     cargo.write("src/lib.rs", '#[test] fn a() { std::process::Command::new("sh").arg("inner.sh").output().unwrap(); }')
     assert outcomes(cargo, capture(cargo, "cargo", "test")) == {"shop/src/lib.rs::a": "passed"}
     (inner,) = json.loads(cargo.read("inner.json"))["runs"]
-    assert [test.name for test in read_tests(cargo.root / "inner" / inner["evidence_path"])] == [
-        "inner/src/lib.rs::inner"
-    ]
+    assert [test.name for test in read_tests(cargo.root / inner["evidence_path"])] == ["inner/src/lib.rs::inner"]
 
 
 def test_the_users_own_runner_is_kept_and_the_console_names_the_tests(shop):

@@ -66,6 +66,16 @@ def _summarise(console: Console, line: str, package: str, result: str, every_tes
 
 
 def finish(console: Console) -> None:
+    _add_build_errors(console)
+    # go's closing FAIL tells of the packages before it, which matters when a test started that go.
+    failed = {index for index, each in enumerate(console.summaries) if each.runner in ("go", _BUILD) and each.is_bad}
+    for index, failure in enumerate(console.failures):
+        closes = (failure.kind, failure.line) == ("test", "FAIL") and failure.summary not in failed
+        if closes and failure.summary - 1 in failed:
+            console.failures[index] = failure._replace(summary=failure.summary - 1)
+
+
+def _add_build_errors(console: Console) -> None:
     """The compiler's errors are on stderr, so only now can each package that did not build be given its own."""
     errors = [text for key, text in console.opened.items() if key.startswith("go error ")]
     for index, summary in enumerate(console.summaries):
