@@ -85,3 +85,4 @@ class RunnerSetup:
     scratch: Path  # a private folder that all runner plugins share. It is removed at the end, and may forbid execution.
     results: Path  # a folder of this plugin's own for results, which exists and is emptied after each block
     only: TestFilter | None = None
+    code: str = ""  # all that the scenario will run

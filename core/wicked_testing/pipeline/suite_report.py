@@ -43,7 +43,9 @@ def read_suite_report(suite: Suite, root: Path, started_ns: int) -> tuple[Runner
 
 def _matches(folder: Path, pattern: str) -> list[Path]:
     """Some runners write a file for each class, so it may be a pattern or a folder."""
-    pattern = f"{glob.escape(pattern)}/**/*.xml" if (folder / pattern).is_dir() else pattern
+    if (folder / pattern).is_dir():
+        found = (_matches(folder, f"{glob.escape(pattern)}/**/*.{kind}") for kind in ("xml", "trx", "json"))
+        return next(filter(None, found), [])
     paths = (folder / name for name in sorted(glob.glob(pattern, root_dir=folder, recursive=True)))  # noqa: PTH207
     return [path for path in paths if path.is_file()]
 

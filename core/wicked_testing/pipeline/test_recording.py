@@ -38,6 +38,7 @@ class TestRecording:
         self._root, self._only = root, only
         blocks = [block for step in scenario.sections for block in step.blocks]
         self._needed = any(block.kind != "bash" or lone_program(block.code) not in _INERT for block in blocks)
+        self._code = "\n".join(block.code for block in blocks)
         self._results: dict[str, Path] = {}
 
     def prepare(self, scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
@@ -46,7 +47,7 @@ class TestRecording:
         for name in installed_runners().names if self._needed else ():
             self._results[name] = scratch / "runners" / "results" / name
             self._results[name].mkdir(parents=True)
-            setup = RunnerSetup(self._root, found, scratch / "runners", self._results[name], self._only)
+            setup = RunnerSetup(self._root, found, scratch / "runners", self._results[name], self._only, self._code)
             found = found | installed_runners().prepare(name, setup)
         return found
 

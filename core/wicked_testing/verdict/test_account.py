@@ -55,7 +55,7 @@ def account_of(observation: Observation) -> Account:
         if failure.summary in places or failure.kind in ("crash", "build")
     ]
     paired = set(pairs.values())
-    summaries += (own[n] for n, report in enumerate(reports) if n not in paired and not report.nested)
+    summaries += (own[n]._replace(unit="") for n, report in enumerate(reports) if n not in paired and not report.nested)
     reported = next((_summary_of(each) for each in observation.reports if each.runner == SUITE_REPORT), None)
     told = {failure.summary for failure in failures if failure.kind == "summary"}
     for index, summary in enumerate([*summaries, *filter(None, [reported])]):
@@ -66,7 +66,9 @@ def account_of(observation: Observation) -> Account:
     gaps = [gap for gap in console.gaps if gap.finding != UNFINISHED or all(gap.runner != r.runner for r in outer)]
     remedy = "Find what ends it early, such as a call of exit"
     gaps += [Gap(report.runner, "", UNFINISHED, remedy, False) for report in outer if not report.finished]
-    return Account(summaries, failures, gaps, console.packages | {report.folder for report in outer}, reported)
+    # The console and the reports have different names for one package.
+    packages = max(console.packages, {report.folder for report in outer}, key=len)
+    return Account(summaries, failures, gaps, packages, reported)
 
 
 def _next_place(places: dict[int, int], index: int) -> int:
@@ -81,7 +83,7 @@ def _summary_of(report: RunnerReport) -> Summary:
     summary = Summary(
         report.runner, line, counts.passed, counts.failed, counts.skipped, len(bad) - counts.failed, retried
     )
-    return summary._replace(tests=tuple(report.tests), printed=False)
+    return summary._replace(tests=tuple(report.tests), printed=False, unit=report.folder)
 
 
 def _corrected(printed: Summary, own: Summary) -> Summary:
@@ -96,6 +98,7 @@ def _pair(printed: Sequence[Summary], own: Sequence[Summary]) -> dict[int, int]:
     pairs: dict[int, int] = {}
     free = list(range(len(own)))
     tests: tuple[Callable[[Summary, Summary], bool], ...] = (
+        lambda a, b: bool(a.unit) and (a.runner, a.unit, a.is_bad) == (b.runner, b.unit, b.is_bad),
         lambda a, b: (
             a.runner == b.runner
             and (a.passed, a.failed, a.skipped, a.is_bad) == (b.passed, b.failed, b.skipped, b.is_bad)

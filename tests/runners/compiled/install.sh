@@ -7,7 +7,7 @@ mkdir -p "$cache"
 
 install() {
     rm -rf "${cache:?}/$1"
-    micromamba create --quiet --yes --prefix "$cache/$1" --channel conda-forge "$2"
+    micromamba create --quiet --yes --prefix "$cache/$1" --override-channels --channel conda-forge "$2"
 }
 
 "$cache/go/bin/go" version >/dev/null 2>&1 || install go go-nocgo

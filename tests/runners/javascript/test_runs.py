@@ -100,6 +100,15 @@ def test_a_script_under_the_permission_model_still_runs(project):
     js = equip(project, "newer", node24=True)
     write_package(js, ".", "node --permission -e 'console.log(5)'")
     assert js.run(steps("npm test"))["verdict"] == "PASS"
+    write_package(js, ".", "true")
+    assert js.run(steps("node --permission -e 'console.log(5)'"))["verdict"] == "PASS"
+
+
+@every_runner
+def test_a_script_that_replaces_node_options_is_recorded(js, runner):
+    write_tests(js.root, runner, {"test/a.test.js": PASSES})
+    write_package(js, ".", f"NODE_OPTIONS=--experimental-vm-modules {COMMANDS[runner]}")
+    assert outcomes(js, js.run(steps("npm test"))) == {"test/a.test.js > adds": "passed"}
 
 
 def test_the_users_node_options_stay(js):

@@ -23,13 +23,13 @@ if ! is_installed new "$new"; then
     # Debian's python3 cannot make a virtual environment without a further package.
     python3 -m venv "$cache/new" || {
         rm -rf "$cache/new"
-        micromamba create --quiet --yes --prefix "$cache/new" --channel conda-forge python=3.12 pip
+        micromamba create --quiet --yes --prefix "$cache/new" --override-channels --channel conda-forge python=3.12 pip
     }
     install_packages new "$new"
 fi
 
 if ! is_installed old "$old"; then
     rm -rf "$cache/old"
-    micromamba create --quiet --yes --prefix "$cache/old" --channel conda-forge python=3.8 pip
+    micromamba create --quiet --yes --prefix "$cache/old" --override-channels --channel conda-forge python=3.8 pip
     install_packages old "$old"
 fi

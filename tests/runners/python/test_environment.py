@@ -26,6 +26,8 @@ def test_a_python_that_is_not_on_path(project, pythons):
     ("makefile", "command"),
     [
         ("", "PYTHONPATH=src pytest"),
+        ("", "PYTHONPATH=src python -m pytest"),
+        ("", "PYTHONPATH=${PYTHONPATH:-src} pytest"),
         ("test:\n\tPYTHONPATH=src python -m pytest\n", "make test"),
         ("export PYTHONPATH ?= src\ntest:\n\tpytest\n", "make test"),
     ],

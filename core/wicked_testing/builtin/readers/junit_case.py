@@ -27,6 +27,7 @@ class OpenCase:
         self.faults = self.retries = 0
         self.message = self.trace = ""
         self.in_fault = self._is_todo = False
+        self._why_skipped = ""
         if "status" in attributes or "result" in attributes:
             for key in ("status", "result"):
                 self._worsen(_STATUSES.get(attributes.get(key, "").lower(), "passed"))
@@ -45,7 +46,9 @@ class OpenCase:
                 outcome = "error"
             self._worsen(outcome)
             self._is_todo |= tag == "skipped" and attributes.get("type") == "todo"
-            if outcome != "skipped":
+            if outcome == "skipped":
+                self._why_skipped = message
+            else:
                 self.faults += 1
                 self.message, self.in_fault = self.message or message, True
 
@@ -63,7 +66,7 @@ class OpenCase:
         outcome = "skipped" if self._is_todo else self.outcome
         flaky = outcome == "passed" and (retried or self.retries > 0)
         duration = milliseconds(self._attributes.get("time"), unit=1000)
-        message = "" if self._is_todo else (self.message or self.trace).strip()
+        message = (self._why_skipped if outcome == "skipped" else self.message or self.trace).strip()
         return Case(self.name, outcome, flaky, file, line, duration, message)
 
     def _worsen(self, outcome: Outcome) -> None:

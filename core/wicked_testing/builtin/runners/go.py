@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import sys
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -69,7 +68,7 @@ def wicked_collect(results: Path, root: Path) -> list[RunnerReport]:
         files = _files_of_tests(folder, root.resolve()) if report.tests else {}
         tests = [evolve(test, file=files.get(test.name.rpartition(".")[2], "")) for test in report.tests]
         reports.append(evolve(report, tests=tests))
-    return reports + _blank_reports(reports)
+    return reports
 
 
 @hookimpl
@@ -80,18 +79,6 @@ def wicked_console_rules() -> tuple[ConsoleRule, ...]:
 @hookimpl
 def wicked_console_end(console: Console) -> None:
     printed.finish(console)
-
-
-def _blank_reports(reports: list[RunnerReport]) -> list[RunnerReport]:
-    """For the packages without test files, which go prints a line for and starts no binary for.
-
-    Lines are paired with reports by their counts. Without these, such a line would take the report of a package that
-    skipped every test, and that package's `ok` would stand as a pass.
-    """
-    if all(report.nested or any(test.outcome != "skipped" for test in report.tests) for report in reports):
-        return []
-    starts = max(Counter(report.folder for report in reports).values()) + 1
-    return [RunnerReport("go", (), nested=True)] * (starts * printed.MOST_UNTESTED)
 
 
 def _files_of_tests(folder: str, root: Path) -> dict[str, str]:

@@ -5,7 +5,7 @@ from wicked_testing.builtin.runners.console.common import Match, replayed
 
 # A package that did not build has no report. Under a name of its own, it is not taken for a package that has one.
 _BUILD = "go build"
-MOST_UNTESTED = 8  # packages without test files that are kept for one start. More would say nothing new.
+_MOST_UNTESTED = 8  # packages without test files that are kept for one start. More would say nothing new.
 
 
 def _test(console: Console, match: Match) -> None:
@@ -55,7 +55,7 @@ def _summarise(console: Console, line: str, package: str, result: str, every_tes
     console.opened[f"go {package}"] = str(console.pending["go starts"])
     if not result:
         console.pending[f"go untested {console.pending['go starts']}"] += 1
-        if console.pending[f"go untested {console.pending['go starts']}"] > MOST_UNTESTED:
+        if console.pending[f"go untested {console.pending['go starts']}"] > _MOST_UNTESTED:
             return
     broken = int(result == "FAIL" and not failed)
     summary = Summary("go", line, passed if known else None, failed, skipped, broken)

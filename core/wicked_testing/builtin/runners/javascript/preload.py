@@ -2,9 +2,11 @@
 
 import json
 import re
+import shlex
 from pathlib import Path
 
 from wicked_testing.api import RunnerSetup
+from wicked_testing.builtin.runners.shims import commands_of, path_with_shims, without_folder
 
 # Coverage tools and compile hooks leave alone whatever is under node_modules.
 _FOLDER = "node_modules/wicked-testing-recorder"
@@ -14,7 +16,9 @@ _OUR_OPTION = re.compile(rf' ?--require (?:"(?:[^"\\]|\\.)*{_PRELOAD}"|[^\s"]*{_
 
 def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     """Turns recording on for one runner. Settings go in a file, since turbo drops variables that it does not know."""
-    if _restricts_reading(setup):
+    commands = commands_of(setup)
+    # Under its permission model, node refuses to start with a preload that it may not read.
+    if re.search(r"--(?:experimental-)?permission(?![\w-])", commands + setup.env.get("NODE_OPTIONS", "")):
         return {}
     folder = setup.scratch.absolute() / _FOLDER
     if not folder.is_dir():
@@ -24,16 +28,13 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     _write_settings(folder / "settings.json", runner, setup)
     # An outer run's preload goes too: its filter and its results are none of this run's.
     others = _OUR_OPTION.sub("", setup.env.get("NODE_OPTIONS", ""))
-    return {"NODE_OPTIONS": f"{others} --require {_quote(str(folder / 'preload.cjs'))}".lstrip()}
-
-
-def _restricts_reading(setup: RunnerSetup) -> bool:
-    """Under its permission model, node refuses to start with a preload that it may not read."""
-    try:
-        package = (setup.root / "package.json").read_text(encoding="utf-8", errors="replace")
-    except OSError:
-        package = ""
-    return bool(re.search(r"--(?:experimental-)?permission(?![\w-])", package + setup.env.get("NODE_OPTIONS", "")))
+    ours = f"--require {_quote(str(folder / 'preload.cjs'))}"
+    variables = {"NODE_OPTIONS": f"{others} {ours}".lstrip()}
+    if path := without_folder(setup.env.get("PATH", ""), folder.name):
+        quoted = shlex.quote(ours)
+        restore = f'[[ $NODE_OPTIONS == *{quoted}* ]] || export NODE_OPTIONS="$NODE_OPTIONS "{quoted}'
+        variables["PATH"] = path_with_shims(folder / "bin", ["node"] * ("NODE_OPTIONS" in commands), path, restore)
+    return variables
 
 
 def _write_settings(path: Path, runner: str, setup: RunnerSetup) -> None:

@@ -11,29 +11,11 @@ import shutil
 from pathlib import Path
 
 from wicked_testing.api import RunnerSetup, TestFilter
+from wicked_testing.builtin.runners.shims import commands_of, path_with_shims, without_folder
 
 _HOME = "wicked-python"
 _SOURCE = Path(__file__).with_name("injected")
-_FILES_WITH_COMMANDS = (
-    "GNUmakefile",
-    "Makefile",
-    "makefile",
-    "justfile",
-    "package.json",
-    ".wicked-testing/config.json",
-)
 _DEFAULT_FOR_PYTHONPATH = r"PYTHONPATH\s*\?=|\$\{PYTHONPATH:?[-=][^}]|ifndef PYTHONPATH"
-# It takes itself off PATH first, so that a version manager's own shim cannot lead back to it.
-_SHIM = """\
-#!{bash} -p
-shims={shims} site={site}
-rest=":$PATH:"
-while [[ $rest == *":$shims:"* ]]; do rest=${{rest/":$shims:"/:}}; done
-rest=${{rest#:}}
-PATH=${{rest%:}}
-[[ $PYTHONPATH == *"$site"* ]] || export PYTHONPATH="$site${{PYTHONPATH:+:$PYTHONPATH}}"
-exec {program} "$@"
-"""
 
 
 def install_recorder(runner: str, setup: RunnerSetup) -> dict[str, str]:
@@ -44,9 +26,9 @@ def install_recorder(runner: str, setup: RunnerSetup) -> dict[str, str]:
     if not home.exists():
         _copy_recorder(home)
     _write_settings(home / f"{runner}.json", setup)
-    commands = _read_commands(setup.root)
-    path = _without_ours(setup.env.get("PATH", ""))
-    python_path = _without_ours(setup.env.get("PYTHONPATH", ""))
+    commands = commands_of(setup)
+    path = without_folder(setup.env.get("PATH", ""), _HOME)
+    python_path = without_folder(setup.env.get("PYTHONPATH", ""), _HOME)
     variables = {}
     if python_path:
         variables["PYTHONPATH"] = f"{home / 'site'}{os.pathsep}{python_path}"
@@ -59,12 +41,14 @@ def install_recorder(runner: str, setup: RunnerSetup) -> dict[str, str]:
     if "PYTHONPATH" in commands:
         programs += ["python", "python3", "coverage", "uv", "poetry"]
     if path:
-        variables["PATH"] = f"{home / 'bin'}{os.pathsep}{path}" if _write_shims(home, programs, path) else path
+        site = shlex.quote(str(home / "site"))
+        restore = f'[[ $PYTHONPATH == *{site}* ]] || export PYTHONPATH={site}"${{PYTHONPATH:+:$PYTHONPATH}}"'
+        variables["PATH"] = path_with_shims(home / "bin", programs, path, restore)
     return variables
 
 
 def _copy_recorder(home: Path) -> None:
-    for name in ("recorder", "running", "bin", "site", "site-for-empty"):
+    for name in ("recorder", "running", "site", "site-for-empty"):
         (home / name).mkdir(parents=True)
     for source in _SOURCE.glob("*.py"):
         shutil.copyfile(source, home / "recorder" / source.name)
@@ -82,32 +66,3 @@ def _write_settings(path: Path, setup: RunnerSetup) -> None:
         "names": only.names,
     }
     path.write_text(json.dumps(settings))
-
-
-def _read_commands(root: Path) -> str:
-    texts = []
-    for name in _FILES_WITH_COMMANDS:
-        try:
-            if (root / name).is_file():
-                texts.append((root / name).read_text(errors="replace"))
-        except OSError:
-            continue
-    return "\n".join(texts)
-
-
-def _without_ours(search_path: str) -> str:
-    """Without what the other plugin has added, or a run that started this one."""
-    return os.pathsep.join(entry for entry in search_path.split(os.pathsep) if Path(entry).parent.name != _HOME)
-
-
-def _write_shims(home: Path, programs: list[str], path: str) -> bool:
-    """Stand-ins that put the recorder back after `PYTHONPATH=src`. False when there are none that can run."""
-    bash = shutil.which("bash", path=path)
-    if not bash or not re.fullmatch(r"/\S{1,100}", bash):
-        return False
-    folders = {"shims": shlex.quote(str(home / "bin")), "site": shlex.quote(str(home / "site"))}
-    shims = [home / "bin" / program for program in programs if shutil.which(program, path=path)]
-    for shim in shims:
-        shim.write_bytes(os.fsencode(_SHIM.format(bash=bash, program=shim.name, **folders)))
-        shim.chmod(0o755)
-    return bool(shims) and os.access(shims[0], os.X_OK)
