@@ -105,10 +105,11 @@ class RunnerHooks:
         """
 
     @hookspec(firstresult=True)
-    def wicked_silent_failure(self, command: str) -> str | None:
-        """Called for each command of a block that speaks of tests, printed nothing and reported nothing.
+    def wicked_silent_failure(self, command: str, output: str) -> str | None:
+        """Called for each command of a block that speaks of tests, printed little or nothing, and reported nothing.
 
         command: its text.
+        output: all that the block printed.
         Return why that silence means that nothing ran, in words that can follow the command, or None.
         """
 

@@ -36,8 +36,8 @@ class Runners:
         for name in self.names:
             self._ask(name, "wicked_console_end", object, console=console)
 
-    def silent_failure(self, command: str) -> str | None:
-        return next(self._ask_all("wicked_silent_failure", str, command=command), None)
+    def silent_failure(self, command: str, output: str) -> str | None:
+        return next(self._ask_all("wicked_silent_failure", str, command=command, output=output), None)
 
     def prepare(self, name: str, setup: RunnerSetup) -> dict[str, str]:
         return self._ask(name, "wicked_prepare", dict, setup=setup) or {}

@@ -105,3 +105,10 @@ def test_the_command_that_is_found(project, files, command):
         project.write(name, text)
     found = Runners().find_suites(project.root, last_resort=False)
     assert [(suite.name, suite.run) for suite in found] == ([("js", command)] if command else [])
+
+
+def test_a_warning_from_npm_does_not_hide_that_no_script_ran(js):
+    write_monorepo(js)
+    run = js.run(steps("npm run test:unit --workspaces --if-present --also=dev"))
+    assert any("npm warn" in path.read_text() for path in (js.root / run["evidence_path"]).glob("*stderr*"))
+    assert run["verdict"] == "INCONCLUSIVE"

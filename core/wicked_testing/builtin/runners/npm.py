@@ -19,5 +19,5 @@ def wicked_console_rules() -> tuple[ConsoleRule, ...]:
 
 
 @hookimpl
-def wicked_silent_failure(command: str) -> str | None:
-    return printed.silent_failure(command)
+def wicked_silent_failure(command: str, output: str) -> str | None:
+    return printed.silent_failure(command, output)

@@ -15,6 +15,7 @@ from wicked_testing.verdict.test_account import Account
 KIND = "nothing-tested"
 
 _NO_TESTS_EXIT_CODE = 5  # of pytest and unittest
+_NEARLY_SILENT = 4096  # bytes
 _REMEDY = "Correct the path, the filter or the skips"
 
 
@@ -74,10 +75,11 @@ def _from_summaries(observation: Observation, account: Account) -> Doubt | None:
 
 
 def _from_silence(observation: Observation, account: Account) -> Doubt | None:
-    if observation.output.size or account.counted or "test" not in observation.block.code:
+    if observation.output.size > _NEARLY_SILENT or account.counted or "test" not in observation.block.code:
         return None
     for offset, command in output_origin.commands(observation.block):
-        if not command.startswith("test ") and (finding := installed_runners().silent_failure(command)):
+        finding = installed_runners().silent_failure(command, observation.output.text())
+        if finding and not command.startswith("test "):
             return output_origin.doubt(KIND, observation.block, offset, finding, "Correct the name")
     return None
 

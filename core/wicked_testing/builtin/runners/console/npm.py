@@ -17,9 +17,10 @@ def _prefix(console: Console, match: Match) -> None:
     console.prefixes.add(f"{match[1]}: ")
 
 
-def silent_failure(command: str) -> str | None:
-    """With --if-present, a script that no package has is no error."""
-    if re.match(
+def silent_failure(command: str, output: str) -> str | None:
+    """With --if-present, a script that no package has is no error. A notice of a new version is no script's."""
+    is_silent = not re.sub(r"(?im)^(?:npm (?:notice|warn)|\W*WARN|Scope: ).*", "", output).strip()
+    if is_silent and re.match(
         r"(?:npm|pnpm)\b(?=.* --if-present\b)(?=.* (?:run )?(?:t|test\S*)(?: |$))(?!.* (?:-s|--silent)\b)[^>]*$",
         command,
     ):

@@ -12,6 +12,11 @@ from wicked_testing.builtin.runners.shims import commands_of, path_with_shims, w
 _FOLDER = "node_modules/wicked-testing-recorder"
 _PRELOAD = re.escape(f"/{_FOLDER}/preload.cjs")
 _OUR_OPTION = re.compile(rf' ?--require (?:"(?:[^"\\]|\\.)*{_PRELOAD}"|[^\s"]*{_PRELOAD})')
+# npm is itself started through the shim, and its scripts must find it too. A second visit is a version manager's.
+_STAY_ON_PATH = """\
+if [[ $WICKED_TESTING_SHIM != $$ ]] && node=$(type -P node); then
+    WICKED_TESTING_SHIM=$$ PATH=$shims:$PATH exec "$node" "$@"
+fi"""
 
 
 def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
@@ -33,7 +38,8 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     if path := without_folder(setup.env.get("PATH", ""), folder.name):
         quoted = shlex.quote(ours)
         restore = f'[[ $NODE_OPTIONS == *{quoted}* ]] || export NODE_OPTIONS="$NODE_OPTIONS "{quoted}'
-        variables["PATH"] = path_with_shims(folder / "bin", ["node"] * ("NODE_OPTIONS" in commands), path, restore)
+        programs = ["node"] if "NODE_OPTIONS" in commands else []
+        variables["PATH"] = path_with_shims(folder / "bin", programs, path, f"{restore}\n{_STAY_ON_PATH}")
     return variables
 
 
