@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from wicked_testing.model.assessment import Analysis as Analysis
     from wicked_testing.model.assessment import Assessment as Assessment
     from wicked_testing.model.assessment import Inputs as Inputs
+    from wicked_testing.model.change import ChangeSummary as ChangeSummary
+    from wicked_testing.model.change import Waived as Waived
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from wicked_testing.model.console import Summary as Summary
     from wicked_testing.model.event import Event as Event
     from wicked_testing.model.event import RunHistory as RunHistory
+    from wicked_testing.model.gate import Gate as Gate
+    from wicked_testing.model.gate import Objection as Objection
     from wicked_testing.model.hosts import Host as Host
     from wicked_testing.model.hosts import Launch as Launch
     from wicked_testing.model.hosts import Role as Role
@@ -52,7 +56,9 @@ if TYPE_CHECKING:
     from wicked_testing.model.tests import TestCounts as TestCounts
     from wicked_testing.model.tests import TestFilter as TestFilter
     from wicked_testing.model.tests import TestOutcome as TestOutcome
+    from wicked_testing.model.tests import TestPart as TestPart
     from wicked_testing.model.tests import TestResult as TestResult
+    from wicked_testing.model.tests import TreeSetup as TreeSetup
     from wicked_testing.model.text import printable as printable
     from wicked_testing.model.text import shorten as shorten
     from wicked_testing.oracle.answers import Answer as Answer
@@ -70,9 +76,20 @@ if TYPE_CHECKING:
     from wicked_testing.source.kinds import is_tool_state as is_tool_state
 
 _EXPORTS = {
+    "model.change": ["ChangeSummary", "Waived"],
+    "model.gate": ["Gate", "Objection"],
     "model.console": ["Console", "ConsoleRule", "FailureKind", "Summary"],
     "model.suite": ["Suite"],
-    "model.tests": ["RunnerReport", "RunnerSetup", "TestCounts", "TestFilter", "TestOutcome", "TestResult"],
+    "model.tests": [
+        "RunnerReport",
+        "RunnerSetup",
+        "TestCounts",
+        "TestFilter",
+        "TestOutcome",
+        "TestPart",
+        "TreeSetup",
+        "TestResult",
+    ],
     "evidence.test_results": ["read_tests"],
     "source.kinds": [
         "SCRIPT_SUFFIXES",

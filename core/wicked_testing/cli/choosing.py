@@ -24,6 +24,12 @@ def add_splitting_flags(parser: Parser) -> None:
     parser.add_argument("--shard", type=shard, metavar="I/N", help="only the Ith of N parts, counted from 1")
 
 
+def add_base(parser: Parser) -> None:
+    parser.add_argument(
+        "--base", type=text, metavar="REF", help="compare the change with this; default: the default branch"
+    )
+
+
 def add_init(parser: Parser) -> None:
     parser.add_argument("--init", action="store_true", help="set the project up here if there is none")
 

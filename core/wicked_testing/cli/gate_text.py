@@ -4,25 +4,31 @@ import os
 import shlex
 import shutil
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
-from wicked_testing.gate.objection import Objection
-from wicked_testing.gate.rules import Gate
+from attrs import asdict
+
 from wicked_testing.gate.scope import Item
 from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.model.gate import Gate, Objection
 from wicked_testing.model.suite import Suite
-from wicked_testing.model.text import inline, plural
+from wicked_testing.model.text import inline, join_lines, plural
 
-_MOST_NOTES = 10
+_MOST_NOTES = _MOST_TESTS = 10
+_MOST_IN_JSON, _MOST_EXPLAINED = 1000, 50
+_CHANGED_ON_PURPOSE = ("old-tests-fail", "tests-dropped", "settings-loosened")
 _UNCOUNTED = (
     "These unnamed captures or assessments do not close the gate, but health and reports show them. "
     "`gate --forget NAME` retires one:"
 )
 
 
-def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool, whole: bool = True) -> str | None:
+def clearing_command(
+    ledger: Ledger, gate: Gate, allow_unreviewed: bool, whole: bool = True, base: str | None = None
+) -> str | None:
     """Without `whole`, it runs only what this answer is about."""
-    if not gate.proven and not gate.unproven and whole:
+    if whole and any(each.reason == "never-run" and not each.scenario for each in gate.blockers):
         from wicked_testing.pipeline.find_suites import find_suites
 
         return "wicked-testing " + ("prove" if find_suites(ledger.root) else "capture --name unit -- YOUR_TEST_COMMAND")
@@ -36,16 +42,29 @@ def clearing_command(ledger: Ledger, gate: Gate, allow_unreviewed: bool, whole: 
     if asked and not (ledger.config.get("host") or ledger.config.get("reviewer_cmd")):
         commands.append(["accept", *_paths(ledger, asked), *_reviewer_flags(ledger)])
     rest = [item for item in gate.unproven if not (commands and item in asked)]
-    if runnable := [item for item in rest if item.is_runnable or item.path]:
-        flags = ["--allow-unreviewed"] if allow_unreviewed and not asked else []
+    commands += (_with_fails_on(ledger, item, gate.fails_on[item.name]) for item in rest if item.name in gate.fails_on)
+    rest = [item for item in rest if item.name not in gate.fails_on]
+    uncompared = [each.scenario or "" for each in gate.blockers if each.reason == "uncompared"]
+    runnable = [item for item in rest if item.is_runnable or item.path]
+    if runnable or uncompared:
+        flags = [
+            *(["--allow-unreviewed"] if allow_unreviewed and not asked else []),
+            *([f"--base={base}"] if base else []),
+        ]
         if whole:
             commands.append(["prove", *flags])
-        elif all(item.path for item in runnable):
+        elif not uncompared and all(item.path for item in runnable):
             commands.append(["accept" if asked and not commands else "run", *_paths(ledger, runnable)])
         else:
-            commands.append(["prove", *flags, "--", *(item.name for item in runnable)])
+            commands.append(["prove", *flags, "--", *(item.name for item in runnable), *uncompared])
     commands += (["capture", f"--name={item.name}", "--", "ITS_COMMAND"] for item in rest if item not in runnable)
     return " && ".join(" ".join(map(_quote, ["wicked-testing", *command])) for command in commands) or None
+
+
+def _with_fails_on(ledger: Ledger, item: Item, commit: str) -> list[str]:
+    if item.path:
+        return ["run", *_paths(ledger, [item]), "--fails-on", commit[:12]]
+    return ["prove", "--fails-on", commit[:12], "--", item.name]
 
 
 def _quote(word: str) -> str:
@@ -72,22 +91,54 @@ def describe_suite(suite: Suite) -> str:
 def gate_data(gate: Gate, command: str | None) -> dict[str, Any]:
     return {
         "passed": gate.passed,
-        "blockers": [each._asdict() for each in gate.blockers],
-        "warnings": [each._asdict() for each in gate.warnings],
-        "notes": [each._asdict() for each in gate.notes],
+        "waived": [asdict(each) for each in gate.waived],
+        "blockers": [_objection_data(each) for each in gate.blockers],
+        "warnings": [_objection_data(each) for each in gate.warnings],
+        "notes": [_objection_data(each) for each in gate.notes],
         "proven": gate.proven,
         "command": command,
+        "base": gate.base,
+        "change": asdict(gate.change) if gate.change else None,
     }
 
 
-def gate_text(gate: Gate, command: str | None, opening: str = "") -> str:
+def _objection_data(objection: Objection) -> dict[str, Any]:
+    tests = objection.tests[:_MOST_IN_JSON]
+    happened = {test: objection.happened[test] for test in tests[:_MOST_EXPLAINED]}
+    return {"id": objection.id, **objection._asdict(), "tests": tests, "happened": happened}
+
+
+def waivers_text(gate: Gate) -> str:
+    lines = []
+    for each in gate.waived:
+        more = f" and {len(each.tests) - 3} more" if each.tests[3:] else ""
+        lines += [f"WAIVED {each.id}: {each.reason}", f"  {', '.join(each.tests[:3])}{more}"]
+    return join_lines(lines)
+
+
+def gate_text(gate: Gate, command: str | None, opening: str = "", with_waivers: bool = True) -> str:
     listed = [*(_line("BLOCKER", each) for each in gate.blockers), *(_line("WARNING", each) for each in gate.warnings)]
-    listed += [_line("NOTE", each) for each in gate.notes if each.reason != "failed"]
+    listed += [_line("NOTE", each) for each in gate.notes if each.reason != "failed"][:_MOST_NOTES]
     failing = "fix what did not pass, then " if any(each.reason == "failed" for each in gate.blockers) else ""
     ending = f"To clear it, {failing}run:\n{command}" if command else ""
     uncounted = [_line("NOTE", each) for each in gate.notes if each.reason == "failed"][-_MOST_NOTES:]
     notes = "\n".join([_UNCOUNTED, *uncounted]) if uncounted else ""
-    return "\n\n".join(filter(None, [opening or _opening(gate), "\n".join(listed), notes, ending]))
+    heading = f"{_against(gate)}\n{opening or _opening(gate)}"
+    parts = [waivers_text(gate) if with_waivers else "", heading, "\n".join(listed), notes, _how_to_waive(gate), ending]
+    return "\n\n".join(filter(None, parts))
+
+
+def _against(gate: Gate) -> str:
+    if not gate.base or not gate.change:
+        return inline(f"Not compared with a base: {gate.base_label}.")
+    files = f"{plural(gate.change.code_files, 'file')} of code, {gate.change.test_files} of tests"
+    return inline(f"Against {gate.base_label} ({gate.base[:7]}): {files}.")
+
+
+def _how_to_waive(gate: Gate) -> str:
+    ids = [each.id for each in gate.blockers if each.reason in _CHANGED_ON_PURPOSE]
+    command = f'wicked-testing waive {" ".join(ids)} --reason "…"'
+    return f"Fix the code, and put the tests back. Only if this change was asked for: {command}" if ids else ""
 
 
 def _opening(gate: Gate) -> str:
@@ -99,4 +150,11 @@ def _opening(gate: Gate) -> str:
 
 
 def _line(level: str, objection: Objection) -> str:
-    return inline(f"- {level} {objection.reason}: " + ": ".join(filter(None, [objection.scenario, objection.detail])))
+    shown = f" ({objection.id})" if objection.happened and objection.reason in _CHANGED_ON_PURPOSE else ""
+    lines = [f"- {level} {objection.reason}{shown}: " + ": ".join(filter(None, [objection.scenario, objection.detail]))]
+    lines += (f"    {test}  {said}".rstrip() for test, said in islice(objection.happened.items(), _MOST_TESTS))
+    if len(objection.happened) > _MOST_TESTS:
+        lines.append(f"    and {len(objection.happened) - _MOST_TESTS} more")
+    if objection.reason == "failed" and objection.happened:
+        lines.append(f"    Tests that fail on the base too can be waived, as {objection.id}.")
+    return join_lines(lines)

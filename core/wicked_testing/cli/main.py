@@ -14,6 +14,7 @@ from wicked_testing.errors import WickedError
 # Only the chosen command's module is imported.
 COMMANDS = {
     "prove": "run what is not proven on this code, and give the gate's answer",
+    "waive": "declare that a change of behaviour is meant",
     "setup": "make this folder a project",
     "lint": "find mistakes in scenarios, running nothing",
     "run": "run scenarios and seal the evidence",

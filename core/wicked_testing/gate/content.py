@@ -40,6 +40,18 @@ class Content:
         globs = Globs(inputs)
         return [path for path in found if globs.match(path) or self._is_local_settings(path)]
 
+    def project_files(self) -> Listing:
+        """All that a commit of this work would hold: no outputs, caches or local settings."""
+        untracked = self.source.untracked
+        beside = {
+            path for path in untracked if path in self.outputs or kinds.is_env_file(path) or kinds.is_tool_state(path)
+        }
+        return (
+            {path: each for path, each in self.source.files.items() if path not in beside}
+            if beside
+            else self.source.files
+        )
+
     def without(self, outputs: set[str]) -> "Content":
         return Content(self.source, self._sources, self.scenario_files, self.outputs | outputs)
 

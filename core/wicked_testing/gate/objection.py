@@ -1,7 +1,8 @@
-"""A reason why the gate is closed, or a warning."""
+"""Makes objections about files and about tests."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+
+from wicked_testing.model.gate import Objection
 
 _MOST_FILES = 1000
 CHANGED_DURING = (
@@ -10,14 +11,11 @@ CHANGED_DURING = (
 )
 
 
-class Objection(NamedTuple):
-    scenario: str | None  # the name of a scenario or suite; None when it is about the whole project
-    reason: str
-    detail: str
-    files: Sequence[str] = ()
-
-
 def about_files(scenario: str | None, reason: str, detail: str, files: Sequence[str]) -> Objection:
     """`{}` in `detail` stands for the first few of the files."""
     more = f" and {len(files) - 10} more" if len(files) > 10 else ""
     return Objection(scenario, reason, detail.replace("{}", ", ".join(files[:10]) + more, 1), list(files[:_MOST_FILES]))
+
+
+def about_tests(scenario: str | None, reason: str, detail: str, happened: Mapping[str, str]) -> Objection:
+    return Objection(scenario, reason, detail, (), happened)

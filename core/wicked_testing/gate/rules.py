@@ -3,49 +3,76 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from wicked_testing.change.base import hold_anchor, move_anchor
 from wicked_testing.gate import warnings
-from wicked_testing.gate.objection import CHANGED_DURING, Objection, about_files
+from wicked_testing.gate.against_base import AgainstBase
+from wicked_testing.gate.objection import CHANGED_DURING, about_files, about_tests
 from wicked_testing.gate.order import Run
+from wicked_testing.gate.promises import Promises
 from wicked_testing.gate.scope import Item, hash_settings
 from wicked_testing.gate.status import Status, Statuses
+from wicked_testing.gate.summary import summarise_change
 from wicked_testing.ledger.config import CONFIG, parse_config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.suites import read_suites
+from wicked_testing.model.change import Waived
+from wicked_testing.model.gate import Gate, Objection
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import verdict_of
 from wicked_testing.model.text import one_line, plural
 from wicked_testing.source.fingerprint import differing
 from wicked_testing.source.git_hook import Outgoing, find_outgoing
 from wicked_testing.source.globs import compile_glob
+from wicked_testing.source.listing import read_commit
+
+_ABOUT_THE_CHANGE = ("old-tests-fail", "tests-dropped", "settings-loosened", "uncompared")
 
 
-class Gate(NamedTuple):
-    """The gate's answer."""
+class Part(NamedTuple):
+    """Some of the items, for an answer about those alone."""
 
-    passed: bool
-    blockers: list[Objection]
-    warnings: list[Objection]
-    proven: list[str]
-    unproven: list[Item]
-    notes: list[Objection]  # they never block
-    suites: int = 0  # how many of `proven` are suites
-    subject: str = "the code as it is now"
+    items: Collection[Item]
+    with_the_rest: bool  # what belongs to no item, such as the settings and what was removed
 
 
-def check_gate(ledger: Ledger, paths: Sequence[str] = (), allow_unreviewed: bool = False, strict: bool = False) -> Gate:
+def check_gate(
+    ledger: Ledger,
+    paths: Sequence[str] = (),
+    allow_unreviewed: bool = False,
+    strict: bool = False,
+    base: str | None = None,
+) -> Gate:
     """Is everything proven? It runs nothing. Inside a git hook, it judges what is being committed or pushed."""
-    return judge(Statuses(ledger, paths), allow_unreviewed, strict)
+    return judge(Statuses(ledger, paths), allow_unreviewed, strict, base)
 
 
-def judge(statuses: Statuses, allow_unreviewed: bool, strict: bool, only: Collection[Item] | None = None) -> Gate:
-    """With `only`, the answer is about those items alone."""
-    outgoing = find_outgoing(statuses.ledger.root)
+def promises_of(
+    statuses: Statuses, base: str | None, part: Part | None = None, trusted: Collection[str] | None = None
+) -> Promises:
+    wanted = None if part is None else {(item.name, item.path) for item in part.items}
+    found = [statuses.of(item) for item in statuses.scope.items if wanted is None or (item.name, item.path) in wanted]
+    return Promises(AgainstBase(statuses, base), found, part.with_the_rest if part else statuses.is_whole, trusted)
+
+
+def judge(
+    statuses: Statuses,
+    allow_unreviewed: bool = False,
+    strict: bool = False,
+    base: str | None = None,
+    part: Part | None = None,
+    trusted: Collection[str] | None = None,
+) -> Gate:
+    """With `trusted`, only the comparisons with those keys count."""
+
+    def judge_content() -> Gate:
+        return _judge_content(promises_of(statuses, base, part, trusted), allow_unreviewed, strict, part is None)
+
+    outgoing, on_disk = find_outgoing(statuses.ledger.root), statuses.content
     if not outgoing:
-        return _judge_content(statuses, allow_unreviewed, strict, only)
-    on_disk = statuses.content
+        return judge_content()
     for each in outgoing:
         statuses.content = statuses.reader.read_outgoing(each, on_disk.source)
-        gate = _judge_content(statuses, allow_unreviewed, strict, only)._replace(subject=each.label)
+        gate = judge_content()._replace(subject=each.label)
         changed = differing(on_disk.source.files, statuses.content.source.files)
         # Definitions are read from the disk, so they must be the same there.
         redefined = [
@@ -58,6 +85,7 @@ def judge(statuses: Statuses, allow_unreviewed: bool, strict: bool, only: Collec
             gate = gate._replace(passed=False, blockers=[*gate.blockers, about_files(None, "stale", detail, files)])
         if not gate.passed:
             break
+    statuses.content = on_disk
     return gate
 
 
@@ -71,35 +99,70 @@ def _has_other_config(ledger: Ledger, outgoing: Outgoing) -> bool:
     return not same_suites or hash_settings(config) != hash_settings(ledger.config)
 
 
-def _judge_content(statuses: Statuses, allow_unreviewed: bool, strict: bool, only: Collection[Item] | None) -> Gate:
-    wanted = None if only is None else {(item.name, item.path) for item in only}
-    found = [statuses.of(item) for item in statuses.scope.items if wanted is None or (item.name, item.path) in wanted]
-    others = [statuses.of(item) for item in statuses.scope.others] if only is None else []
-    objections = [(status.item, _blocker(statuses, status, allow_unreviewed)) for status in found]
-    blockers = [objection for _, objection in objections if objection]
+def _judge_content(promises: Promises, allow_unreviewed: bool, strict: bool, whole: bool) -> Gate:
+    against, statuses, found = promises.against, promises.against.statuses, promises.found
+    others = [statuses.of(item) for item in statuses.scope.others] if whole else []
+    own = [(status, _blocker(promises, status, allow_unreviewed)) for status in found]
+    of_the_change = promises.blockers(others)
+    blockers = [*(objection for _, objection in own if objection), *of_the_change]
     blockers += [Objection(None, "tampered", problem) for problem in statuses.unreadable]
     if not statuses.scope.items:
         blockers.append(Objection(None, "never-run", "there is no scenario and no suite, so nothing is proven"))
-    warned = list(warnings.find(statuses, found, others))
+    objected = {each.scenario for each in of_the_change}
+    proven = [status.item for status, objection in own if not objection and status.item.name not in objected]
+    explained = {*objected, *promises.compared, *(waiver.suite for waiver in promises.used)}
+    warned = [
+        each
+        for each in warnings.find(statuses, found, others)
+        if each.reason == "flaky" or each.scenario not in explained
+    ]
+    _follow_with_anchor(against, blockers, is_whole=whole and statuses.is_whole)
     return Gate(
         passed=not blockers and not (strict and warned),
         blockers=blockers,
         warnings=warned,
-        proven=[item.name for item, objection in objections if not objection],
-        unproven=[item for item, objection in objections if objection],
-        notes=list(_notes(statuses, found, others)),
-        suites=sum(item.kind == "suite" for item, objection in objections if not objection),
+        proven=[item.name for item in proven],
+        unproven=[status.item for status, objection in own if objection],
+        notes=[*_notes(statuses, found, others), *promises.notes],
+        suites=sum(item.kind == "suite" for item in proven),
+        base=against.base.commit,
+        base_label=against.base.label,
+        waived=[Waived(waiver.id, waiver.reason, tuple(tests)) for waiver, tests in promises.used.items()],
+        change=summarise_change(promises),
+        fails_on={status.item.name: status.fails_on for status in found if status.fails_on},
+        cited=frozenset(promises.history.cited),
     )
 
 
-def _blocker(statuses: Statuses, status: Status, allow_unreviewed: bool) -> Objection | None:
-    item, run = status.item, status.run
+def _follow_with_anchor(against: AgainstBase, blockers: Sequence[Objection], is_whole: bool) -> None:
+    change, sources = against.change, against.statuses.reader.sources
+    head = against.statuses.content.source.commit
+    if not (change and head and against.base.is_anchor):
+        return
+    if any(each.reason in _ABOUT_THE_CHANGE for each in blockers):
+        hold_anchor(sources, change.commit)
+    elif is_whole and not blockers:
+        move_anchor(sources, head, change.then if head == change.commit else read_commit(change.root, head), change.now)
+
+
+def _blocker(promises: Promises, status: Status, allow_unreviewed: bool) -> Objection | None:
+    statuses, item, run = promises.against.statuses, status.item, status.run
     if item.problem or not run:
         return Objection(item.name, "never-run", item.problem or "it has never been run")
     if status.state == "tampered":
         return Objection(item.name, "tampered", "; ".join(status.problems[:5]))
     if status.state == "failed":
-        return Objection(item.name, "failed", _describe_failure(statuses.ledger, status, run))
+        detail = _describe_failure(statuses.ledger, status, run)
+        return (
+            None
+            if promises.excuses(status)
+            else about_tests(item.name, "failed", detail, promises.failing_tests(status))
+        )
+    if status.state == "wrong-code":
+        detail = (
+            "its tests loaded {}, which is not this checkout's code. Install this checkout, as with `pip install -e .`"
+        )
+        return about_files(item.name, "wrong-code", detail, run.facts.elsewhere)
     if status.state == "stale":
         return _describe_staleness(statuses, status, run)
     if status.rejection:

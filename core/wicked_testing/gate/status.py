@@ -18,7 +18,7 @@ from wicked_testing.model.index import Record
 from wicked_testing.model.review import Answer
 from wicked_testing.source.globs import Globs
 
-State = Literal["proven", "never-run", "failed", "stale", "tampered", "unreviewed"]
+State = Literal["proven", "never-run", "failed", "stale", "tampered", "unreviewed", "wrong-code"]
 
 # Any such record may be, or lead to, the FAIL that stands.
 _TABLES_READ = ("projects", "scenarios", "runs", "verdicts")
@@ -33,6 +33,11 @@ class Status(NamedTuple):
     problems: Sequence[str] = ()  # with that run's evidence
     rejection: Answer | None = None  # a reviewer's FAIL that only another review can replace
 
+    @property
+    def fails_on(self) -> str | None:
+        """The commit that its run had to fail on, while that is still to be shown."""
+        return self.run.facts.fails_on or None if self.run and self.run.status == "inconclusive" else None
+
 
 class Statuses:
     """The status of everything in a project, or of the scenarios under `paths`.
@@ -41,7 +46,7 @@ class Statuses:
     """
 
     def __init__(self, ledger: Ledger, paths: Sequence[str] = (), trusted: Collection[str] | None = None) -> None:
-        self.ledger, self._trusted = ledger, trusted
+        self.ledger, self._trusted, self.is_whole = ledger, trusted, not paths
         self.scope = read_scope(ledger, paths)
         self.reader = ContentReader(ledger, (item.path for item in self.scope.items))
         self.content = self.reader.read()
@@ -77,7 +82,7 @@ class Statuses:
         """For any run of the history. One that did not record its source is not known to be."""
         run = Run(record, record["status"], RunFacts.read(record))
         item = self._owners.get(record["scenario_id"]) or Item("other", "", run.facts.scenario_path)
-        return bool(run.facts.source_fingerprint) and not self.is_current(item, run)
+        return bool(run.facts.elsewhere) or (bool(run.facts.source_fingerprint) and not self.is_current(item, run))
 
     @cached_property
     def _owners(self) -> dict[str, Item]:
@@ -138,6 +143,9 @@ class Statuses:
         proofs = [run for run in passes if not run.pruned]
         if not proofs:
             return Status(item, "stale", last_of(passes), False, runs)
+        if all(run.facts.elsewhere for run in proofs):
+            return Status(item, "wrong-code", last_of(proofs), False, runs)
+        proofs = [run for run in proofs if not run.facts.elsewhere]
         if not last_of(proofs).facts.unreviewed:
             return Status(item, "proven", last_of(proofs), True, runs)
         # A plain rerun undoes no review, whether that passed or failed.
@@ -155,7 +163,12 @@ class Statuses:
         runs: list[Run] = []
         for record in self._records(rows):
             runs += [view for view in self._views(record) if self.is_current(item, view)]
-            if only_passes and runs and not runs[-1].facts.unreviewed and not runs[-1].pruned:
+            if (
+                only_passes
+                and runs
+                and not runs[-1].facts.unreviewed
+                and not (runs[-1].pruned or runs[-1].facts.elsewhere)
+            ):
                 break  # Of many clean passes, one is enough.
         return runs
 

@@ -3,11 +3,11 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
-from wicked_testing.gate.objection import Objection
 from wicked_testing.gate.order import Run
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.ledger.runs import evidence_folder
+from wicked_testing.model.gate import Objection
 from wicked_testing.model.index import Record
 from wicked_testing.model.text import plural
 

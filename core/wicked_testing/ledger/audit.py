@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from wicked_testing.evidence.verify import problems_in, read_manifest
+from wicked_testing.ledger.comparisons import damaged_comparisons
 from wicked_testing.ledger.config import CONFIG
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import is_id
@@ -62,4 +63,4 @@ def audit_all(ledger: Ledger) -> list[Audit]:
     for manifest in sorted(ledger.folder.glob("evidence/*/manifest.json")):
         if manifest.parent.name not in audits:
             audits[manifest.parent.name] = audit_folder(manifest.parent, ledger)
-    return list(audits.values())
+    return [*audits.values(), *(_audit("comparisons", [problem]) for problem in damaged_comparisons(ledger.folder))]

@@ -27,6 +27,7 @@ _KEYS = {
     "capabilities": dict,
     "not_source": list,
     "suites": dict,
+    "base": str,
     "gates": dict,
     "options": dict,
     "host": str,

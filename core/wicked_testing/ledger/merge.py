@@ -12,6 +12,7 @@ from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes, write_atomically, writing
 from wicked_testing.ledger.audit import audit_records
 from wicked_testing.ledger.catch_up import entry_of, record_files
+from wicked_testing.ledger.comparisons import damaged_comparisons, read_comparison, stored_keys, write_comparison
 from wicked_testing.ledger.config import FOLDER, read_config_file, refuse_if_newer
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import REFERENCES, TABLES
@@ -47,7 +48,7 @@ def merge_store(ledger: Ledger, store: Path) -> Merged:
         for verdict in theirs["verdicts"].values():
             if not verdict.get("deleted"):
                 verdicts.setdefault(verdict["run_id"], []).append(verdict)
-        problems += _contradictions(ledger, store, theirs)
+        problems += [*_contradictions(ledger, store, theirs), *damaged_comparisons(store)]
         # A run that we have already is taken again when its verdict is new: a merge may have been stopped between.
         wanted = {*news["runs"], *(verdict["run_id"] for verdict in news["verdicts"].values())} & theirs["runs"].keys()
         staging = ledger.local("staging") / "merge"
@@ -56,6 +57,8 @@ def merge_store(ledger: Ledger, store: Path) -> Merged:
                 problems += _staged(store, staging, theirs["runs"][run_id], verdicts.get(run_id, []))
             if not problems:
                 _take(ledger, news, staging)
+                for comparison in filter(None, (read_comparison(store, key) for key in stored_keys(store))):
+                    write_comparison(ledger.folder, comparison)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
     conclude_dead_runs(ledger)

@@ -39,6 +39,10 @@ def active_scenarios(ledger: Ledger, **equal: str) -> list[Record]:
     return [r for r in ledger.list("scenarios", **equal) if r["project_id"] in owners and not r.get("retired_at")]
 
 
+def retired_scenarios(ledger: Ledger) -> list[Record]:
+    return [record for record in ledger.list("scenarios") if record.get("retired_at")]
+
+
 def _has_moved(ledger: Ledger, record: Record, path: str) -> bool:
     old = record.get("source_path")
     return bool(path) and old != "" and not (isinstance(old, str) and (ledger.root / old).is_file())

@@ -36,13 +36,6 @@ def evidence_folder(ledger: Ledger, run_id: str) -> Path:
     return ledger.folder / "evidence" / run_id
 
 
-def scratch_folder(run_id: str) -> Path:
-    """For a run's large temporary files. It is removed when the run is found dead."""
-    import tempfile
-
-    return Path(tempfile.gettempdir()).resolve() / f"wicked-{run_id}"
-
-
 class LiveRun:
     """A run that this process holds. Leaving it records the verdict that its folder was sealed with, or none."""
 
@@ -141,7 +134,6 @@ def _conclude(ledger: Ledger, marker: Path, parking: Record) -> None:
             try:
                 manifest, digest = read_manifest(folder)
             except ValueError:
-                shutil.rmtree(scratch_folder(run["id"]), ignore_errors=True)
                 ledger.update("runs", run["id"], status="errored", finished_at=timestamp())
             else:
                 with ledger.together(folder / MANIFEST):

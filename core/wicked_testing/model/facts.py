@@ -19,6 +19,8 @@ class RunFacts:
     source_fingerprint: str = ""
     commit: str | None = None
     changed_during: tuple[str, ...] = ()  # source files that changed while it ran
+    elsewhere: tuple[str, ...] = ()  # the project's code that its tests loaded from another place, where it differs
+    fails_on: str = ""  # the commit on which it had to fail
     checkout: str = ""
     began: int = 0  # on the checkout's own count, which no clock can set back
     ended: int = 0

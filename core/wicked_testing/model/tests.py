@@ -1,6 +1,6 @@
 """The results of single tests, and what a runner plugin is given and gives back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -64,6 +64,8 @@ class RunnerReport:
     finished: bool = True  # False when it ended before it had run all that it meant to
     folder: str = ""  # where it ran, or its package; this tells a monorepo's parts apart
     nested: bool = False  # A test started it. Its tests are none of the project's, but its output must be known as its.
+    # Each package or module of the project that the tests loaded from another place: its own path, and that place.
+    copies: Sequence[tuple[Path, Path]] = ()
 
 
 @frozen
@@ -86,3 +88,20 @@ class RunnerSetup:
     results: Path  # a folder of this plugin's own for results, which exists and is emptied after each block
     only: TestFilter | None = None
     code: str = ""  # all that the scenario will run
+
+
+@frozen
+class TreeSetup:
+    """What a runner plugin is given to make a temporary copy of a repository behave like the original."""
+
+    original: Path  # the top of the user's repository, which must not be written to
+    copy: Path  # It has the files that git does not ignore.
+    scratch: Path  # a private folder beside the copy, removed with it
+    env: Mapping[str, str]
+    ignored: Sequence[str]  # files and whole folders. Those that no plugin puts in the copy are copied afterwards.
+    files: Sequence[str]  # those of the copy
+
+
+# For a file that holds both code and tests, or their settings. Given a text with the wanted tests and one with the
+# wanted code, it returns the second with the tests of the first: the second itself, when their tests are the same.
+TestPart = Callable[[str, str], str]

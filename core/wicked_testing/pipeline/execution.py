@@ -49,6 +49,7 @@ class Executed:
     interrupted: bool = False
     kept: tuple[str, ...] = ()  # the captured and attested files
     tests: list[TestResult] = field(factory=list)  # masked
+    elsewhere: tuple[str, ...] = ()  # the project's code that was loaded from another place
 
 
 def next_depth() -> int:
@@ -108,7 +109,12 @@ class Execution:
             for path in {*env_files_in(self._root), *env_files_in(shell.directory)}:
                 self._evidence.secrets.note_env_file(path)
             self._evidence.write_subjects(self._kept)
-        return evolve(executed, kept=tuple(self._kept), tests=mask_tests(self._tests, self._evidence.secrets))
+        return evolve(
+            executed,
+            kept=tuple(self._kept),
+            tests=mask_tests(self._tests, self._evidence.secrets),
+            elsewhere=tuple(self._recording.elsewhere),
+        )
 
     def _show_last_line(self, data: bytes) -> None:
         """Only a whole line, since part of a secret could not be masked."""

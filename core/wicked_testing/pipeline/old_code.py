@@ -1,73 +1,83 @@
 """--fails-on: could the scenario have failed? It must fail on an old commit, and pass on today's code beside it."""
 
-import shutil
-from collections.abc import Callable
-from pathlib import Path
-
 from attrs import evolve
 
-from wicked_testing.errors import WickedError
+from wicked_testing.change.base import Base
+from wicked_testing.change.edits import Change
+from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.gate.against_base import files_named_as_tests
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed
-from wicked_testing.source import git
-from wicked_testing.source.checkout import clone, copy_files
-from wicked_testing.source.kinds import belongs_to_tests
-from wicked_testing.source.listing import read_source
+from wicked_testing.pipeline.session import Session
+from wicked_testing.pipeline.trial import Trial, run_trial
+from wicked_testing.pipeline.work_tree import WorkTree, work_tree
 from wicked_testing.verdict.rules import Finding, conclude, findings_of
 
 KIND = "cannot-fail"
 
 
-def resolve_commit(root: Path, ref: str) -> str:
-    if commit := git.answer(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}"):
-        return commit
-    hint = "Name a commit from before the fix: HEAD if the fix is not committed yet, else HEAD~1 or main."
-    raise WickedError("ERR_REF_INVALID", f"{ref} is not a commit of a git repository here.", hint)
-
-
 def with_old_code(
-    main: Executed, scenario: Scenario, root: Path, commit: str, scratch: Path, execute: Callable[[str, Path], Executed]
+    session: Session, commit: str, scenario: Scenario, main: Executed, evidence: EvidenceFolder
 ) -> Executed:
-    """`execute` runs the scenario in a project root, and keeps its evidence under a name."""
-    if main.interrupted or _outcome(main).verdict in ("FAIL", "INCONCLUSIVE"):
+    if main.interrupted or conclude(findings_of(main.setup, main.steps), main.steps, 0).verdict in (
+        "FAIL",
+        "INCONCLUSIVE",
+    ):
         return main
-    top, files = Path(git.git(root, "rev-parse", "--show-toplevel").rstrip("\n")), read_source(root).files
-    # Today's tests go with the old code. Otherwise a new test would "fail" there merely by not existing.
-    tests = [path for path in files if path == scenario.path or belongs_to_tests(path)]
-    outcomes = {}
-    try:
-        scratch.mkdir(mode=0o700)
-        for name, base, copied in (("old", commit, tests), ("today", None, files)):
-            tree = scratch / name / top.name
-            clone(top, tree, base)
-            copy_files(copied, root, tree / root.relative_to(top))
-            extra = execute(name, tree / root.relative_to(top))
-            if extra.interrupted:
-                return evolve(main, interrupted=True)
-            outcomes[name] = _outcome(extra)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-    return _judged(main, scenario, commit[:10], **outcomes)
+    content = session.watch.start()
+    change = Change(session.ledger.root, Base(commit, commit), content.project_files(), {scenario.path})
+    change.test_inputs = set(files_named_as_tests(scenario))
+    trials = {}
+    for name in ("old", "today"):
+        session.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")
+        with work_tree(session.ledger.root, content.source.files) as tree:
+            if name == "old":
+                put_old_code(tree, change)
+            trials[name] = run_trial(
+                session, tree, scenario, EvidenceFolder(evidence.path / "fails-on" / name, evidence.secrets)
+            )
+        if trials[name].interrupted:
+            return evolve(main, interrupted=True)
+    return _judge(main, scenario, commit[:10], **trials)
 
 
-def _outcome(executed: Executed) -> Finding:
-    return conclude(findings_of(executed.setup, executed.steps), executed.steps, 0)
+def put_old_code(tree: WorkTree, change: Change) -> None:
+    """Today's tests stay. Otherwise a new test would "fail" on the old code merely by not being there."""
+    whole = {edit.path for edit in change.edits if not edit.part}
+    tree.take_from(change.commit, [path for path in change.files if path not in whole])
+    for edit in change.edits:
+        if (text := edit.with_new_tests) is not None:
+            tree.write(edit.path, text)
 
 
-def _judged(main: Executed, scenario: Scenario, commit: str, old: Finding, today: Finding) -> Executed:
+def _judge(main: Executed, scenario: Scenario, commit: str, old: Trial, today: Trial) -> Executed:
+    why = ""
     if today.verdict in ("FAIL", "INCONCLUSIVE"):
-        why = f"Today's code does not pass in a fresh work tree, so a failure on {commit} would prove nothing."
-        remedy = "Have Setup make what git ignores."
-        return evolve(main, findings=[*main.findings, Finding("INCONCLUSIVE", f"{why} {remedy} {today.reason}")])
+        why = f"Today's code does not pass in a copy, so a failure on {commit} would prove nothing. {today.reason}"
+    elif old.elsewhere:
+        why = f"The copy with {commit} loaded {old.elsewhere[0]}, so the old code did not run."
+    elif old.verdict == "INCONCLUSIVE" and not old.load_error:
+        why = f"On {commit} it neither passes nor fails. {old.reason}"
+    if why:
+        return evolve(main, findings=[*main.findings, Finding("INCONCLUSIVE", why)])
+    if old.load_error and not old.failed_tests:
+        finding = f"on {commit} it stops at {old.load_error}, before any check can fail"
+        return _doubt(main, scenario, finding, "Write the test so that the old code can load it")
+    if old.lacks_a_script:
+        return _doubt(
+            main, scenario, f"on {commit} a command or script is missing, and no check fails", "Use one that it has"
+        )
     if old.verdict == "FAIL":
         return evolve(main, notes=[*main.notes, f"It fails on {commit}, as it should. {old.reason}"])
-    if old.verdict == "INCONCLUSIVE":
-        why = f"On {commit} it neither passes nor fails. {old.reason}"
-        return evolve(main, findings=[*main.findings, Finding("INCONCLUSIVE", why)])
+    return _doubt(
+        main, scenario, f"no check fails on {commit} either, so this does not test the change", "Assert what changed"
+    )
+
+
+def _doubt(main: Executed, scenario: Scenario, finding: str, remedy: str) -> Executed:
     *earlier, last = main.steps
-    finding = f"no check fails on {commit} either, so this does not test the change"
-    doubt = Doubt.of(KIND, last.line, finding, "Assert what changed")
+    doubt = Doubt.of(KIND, last.line, finding, remedy)
     if not scenario.path:
         doubt = doubt.for_command()
     if any(KIND in step.allow for step in scenario.steps):

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.gate.rules import Gate, judge
+from wicked_testing.gate.promises import Promises
+from wicked_testing.gate.rules import Part, judge, promises_of
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.suites import declare_suite
+from wicked_testing.model.gate import Gate
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.suite import Suite
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.scenario.selection import take_shard
+from wicked_testing.source.git import resolve_commit
 
 
 class Request(NamedTuple):
@@ -23,6 +26,8 @@ class Request(NamedTuple):
     allow_unreviewed: bool = False
     at_once: int = 1
     shard: tuple[int, int] | None = None
+    base: str | None = None
+    fails_on: str | None = None
 
 
 class Proof(NamedTuple):
@@ -42,16 +47,25 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
         statuses = Statuses(ledger, trusted=() if request.fresh else None)
     chosen = _choose(ledger, statuses.scope.items, request)
     reviews = bool(ledger.config.get("host") or ledger.config.get("reviewer_cmd")) and not request.allow_unreviewed
-    due = [item for item in chosen if item.is_runnable and _needs_a_run(statuses.of(item), reviews)]
+    whole = not request.names and not request.shard
+    part = None if whole else Part(chosen, with_the_rest=not request.names and (request.shard or [0])[0] == 1)
+    commit = resolve_commit(ledger.root, request.fails_on) if request.fails_on else None
+    before = promises_of(statuses, request.base, part)
+    needy = [each for each in before.found if each.item.is_runnable and (commit or _needs_a_run(each, reviews))]
+    due = [status.item for status in needy if request.fresh or not before.excuses(status)]
     runs: list[RunResult] = []
     interrupted, error = False, None
     if due:
         from wicked_testing.pipeline.prove_runs import run_items
 
-        runs, interrupted, error = run_items(ledger, due, request.at_once, reviews, progress)
+        fails_on = {status.item.name: commit or status.fails_on for status in needy}
+        runs, interrupted, error = run_items(ledger, due, request.at_once, reviews, progress, fails_on)
         statuses = Statuses(ledger, trusted={run.run_id for run in runs} if request.fresh else None)
-    whole = not request.names and not request.shard
-    gate = judge(statuses, request.allow_unreviewed, request.strict, None if whole else chosen)
+    made: set[str] = set()
+    trusted = made if request.fresh else None
+    if not interrupted:
+        interrupted = _compare(promises_of(statuses, request.base, part, trusted), made, progress)
+    gate = judge(statuses, request.allow_unreviewed, request.strict, request.base, part, trusted)
     ran = {(item.name, item.path) for item in due}
     unproven = {(item.name, item.path) for item in gate.unproven}
     reused = [item.name for item in chosen if (item.name, item.path) not in ran | unproven]
@@ -60,6 +74,22 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     if interrupted or error:
         gate = gate._replace(passed=False)
     return Proof(gate, runs, reused, left_out, interrupted, error, declared)
+
+
+def _compare(promises: Promises, made: set[str], progress: Progress) -> bool:
+    """Makes the comparisons that are due, and adds their keys to `made`. True when it was interrupted."""
+    covered = [status for status in promises.found if promises.is_covered(status) and not promises.excuses(status)]
+    for status in covered:
+        from wicked_testing.pipeline.prove_comparisons import try_on_base
+
+        made.add(try_on_base(promises, status, promises.failing_tests(status), progress).key)
+    if due := [old for old in promises.due() if not promises.comparison(old.key)]:
+        from wicked_testing.pipeline.prove_comparisons import make_comparisons
+
+        comparisons, interrupted = make_comparisons(promises, due, progress)
+        made.update(each.key for each in comparisons)
+        return interrupted
+    return False
 
 
 def _declare_found_suites(ledger: Ledger) -> list[Suite]:

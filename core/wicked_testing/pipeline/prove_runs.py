@@ -1,6 +1,8 @@
 """The runs that `prove` makes. When all is proven, none of this is imported."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve
 
 from wicked_testing.errors import WickedError
 from wicked_testing.gate.scope import Item
@@ -14,7 +16,12 @@ from wicked_testing.pipeline.suites import declare
 
 
 def run_items(
-    ledger: Ledger, items: Sequence[Item], at_once: int, reviews: bool, progress: Progress
+    ledger: Ledger,
+    items: Sequence[Item],
+    at_once: int,
+    reviews: bool,
+    progress: Progress,
+    fails_on: Mapping[str, str | None],
 ) -> tuple[list[RunResult], bool, WickedError | None]:
     """The runs, whether they were interrupted, and the error of a process that failed."""
     scenarios = [item.scenario for item in items if item.scenario]
@@ -24,7 +31,12 @@ def run_items(
         for item in items:
             if item.kind == "suite" and item.scenario and not item.in_config:
                 declare(Job(session, item.scenario))
-        runs, error = run_all(session, scenarios, at_once, runner=runner)
+        runs, error = run_all(
+            session,
+            scenarios,
+            at_once,
+            runner=lambda job: runner(evolve(job, fails_on=fails_on.get(job.scenario.name))),
+        )
     return runs, session.interrupted, error
 
 

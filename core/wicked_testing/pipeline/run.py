@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attrs import asdict, evolve
 
+from wicked_testing.change.base import hold_anchor
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.manifest import hashes_of
 from wicked_testing.evidence.stored import masked
@@ -15,7 +15,7 @@ from wicked_testing.evidence.test_results import write_tests
 from wicked_testing.gate.objection import CHANGED_DURING, about_files
 from wicked_testing.gate.scope import capture_words
 from wicked_testing.ledger.names import ensure_scenario
-from wicked_testing.ledger.runs import LiveRun, scratch_folder, start
+from wicked_testing.ledger.runs import LiveRun, start
 from wicked_testing.ledger.suites import read_suites
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.result import CriterionResult, RunResult
@@ -24,8 +24,7 @@ from wicked_testing.model.tests import TestCounts
 from wicked_testing.pipeline.execution import Executed, Execution, next_depth
 from wicked_testing.pipeline.known_secrets import with_safe_names
 from wicked_testing.pipeline.pending import Pending, finish
-from wicked_testing.pipeline.progress import Progress
-from wicked_testing.pipeline.session import Job, Session
+from wicked_testing.pipeline.session import Job
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.shell import find_bash
 from wicked_testing.verdict.rules import Finding, open_questions, vouching_questions
@@ -51,7 +50,7 @@ def begin(job: Job) -> LiveRun:
     undeclared = scenario.suite and scenario.suite.name and scenario.name not in read_suites(session.ledger.config)
     words = capture_words(scenario.suite, secrets.mask) if scenario.suite and undeclared else ()
     record = ensure_scenario(session.ledger, name, scenario.path, scenario.version, description, words)
-    return start(session.ledger, record, session.facts_of(scenario))
+    return start(session.ledger, record, evolve(session.facts_of(scenario), fails_on=job.old_commit or ""))
 
 
 def execute(job: Job, live: LiveRun) -> Pending:
@@ -68,9 +67,14 @@ def execute(job: Job, live: LiveRun) -> Pending:
         reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.attendant)
         execution = Execution(scenario, ledger.root, operators, evidence, session.progress, job.attendant, reviewed)
         executed = execution.run(session.interrupts)
-        if session.old_commit:
-            executed = _with_old_code(session, session.old_commit, scenario, executed, evidence)
+        if job.old_commit:
+            from wicked_testing.pipeline.old_code import with_old_code
+
+            executed = with_old_code(session, job.old_commit, scenario, executed, evidence)
     facts = session.watch.finish_run(live.record["scenario_id"], live.facts, undone)
+    facts = evolve(facts, elsewhere=executed.elsewhere)
+    if any(step.status == "FAIL" for step in executed.steps):
+        hold_anchor(session.watch.sources, facts.commit)
     write_tests(evidence, executed.tests)
     evidence.write_text("scenario.md", scenario.text)
     result = _unjudged(job, scenario, executed, live, facts, round((time.monotonic() - started) * 1000))
@@ -86,25 +90,6 @@ def execute(job: Job, live: LiveRun) -> Pending:
     return evolve(pending, quotable=(*executed.kept, "artifacts/exit-codes.txt"), hashes=hashes_of(live.folder))
 
 
-def _with_old_code(
-    session: Session, commit: str, scenario: Scenario, main: Executed, evidence: EvidenceFolder
-) -> Executed:
-    from wicked_testing.pipeline.old_code import with_old_code
-
-    ledger = session.ledger
-
-    def execute_in(name: str, root: Path) -> Executed:
-        session.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")
-        own = EvidenceFolder(evidence.path / "fails-on" / name, evidence.secrets)
-        execution = Execution(scenario, root, Operators(ledger.registry, ledger.config), own, Progress())
-        extra = execution.run(session.interrupts)
-        for step in filter(None, (extra.setup, *extra.steps, extra.cleanup)):
-            own.write_json(f"{step.label}.json", asdict(masked(step, own.secrets)))
-        return extra
-
-    return with_old_code(main, scenario, ledger.root, commit, scratch_folder(evidence.path.name), execute_in)
-
-
 def _write_plan(evidence: EvidenceFolder, plan: Plan, scenario: Scenario) -> None:
     named = evolve(plan, scenario=scenario.name, scenario_sha256=scenario.sha256)
     evidence.write_json("plan.json", asdict(masked(named, evidence.secrets)))
@@ -117,6 +102,7 @@ def _unjudged(
     notes += [f"From the plan: {note}" for note in (job.plan.notes if job.plan else ())]
     if facts.changed_during:
         notes.append(about_files(None, "stale", CHANGED_DURING, facts.changed_during).detail + ".")
+    notes += [f"The tests loaded {each}, and not this checkout's code." for each in facts.elsewhere[:3]]
     counts = [step.counts for step in executed.steps if step.counts]
     return RunResult(
         run_id=live.id,

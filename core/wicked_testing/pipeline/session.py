@@ -16,6 +16,7 @@ from wicked_testing.pipeline.known_secrets import project_secrets, with_scenario
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.source_watch import SourceWatch
 from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.source.git import resolve_commit
 from wicked_testing.source.kinds import is_env_file
 
 if TYPE_CHECKING:
@@ -37,11 +38,7 @@ class Session:
         self.settings = hash_settings(ledger.config)
         self.interrupts = Interrupts()
         self.watch = SourceWatch(ledger, (scenario.path for scenario in scenarios))
-        self.old_commit = None
-        if fails_on:
-            from wicked_testing.pipeline.old_code import resolve_commit
-
-            self.old_commit = resolve_commit(ledger.root, fails_on)
+        self.old_commit = resolve_commit(ledger.root, fails_on) if fails_on else None
 
     def __enter__(self) -> Self:
         self.interrupts.__enter__()
@@ -84,6 +81,11 @@ class Job:
     plan: "Plan | None" = None  # set for `accept`, even when it adds nothing
     attendant: Attendant | None = None
     notes: tuple[str, ...] = ()
+    fails_on: str | None = None  # a commit, in place of the session's
+
+    @property
+    def old_commit(self) -> str | None:
+        return self.fails_on or self.session.old_commit
 
     @cached_property
     def secrets(self) -> Secrets:

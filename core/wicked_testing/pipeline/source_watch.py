@@ -30,7 +30,7 @@ class SourceWatch:
     def __init__(self, ledger: Ledger, scenario_paths: Iterable[str] = ()) -> None:
         self._ledger = ledger
         self._reader = ContentReader(ledger, scenario_paths)
-        self._sources = self._reader.sources
+        self.sources = self._reader.sources
         self._look: _Look | None = None
 
     def start(self) -> Content:
@@ -45,7 +45,7 @@ class SourceWatch:
         tested, stamps = self._started()
         touched, changed = stamps.written(), set()
         if touched or stamps.may_hide_more():
-            read_at, source = time.time_ns(), self._sources.read()
+            read_at, source = time.time_ns(), self.sources.read()
             changed = set(differing(tested.source.files, source.files))
             self._learn_outputs(tested, source, changed, name, touched)
             self._look = self._look_at(source, read_at)
@@ -56,20 +56,20 @@ class SourceWatch:
         during = sorted(tested.counting(changed | undone, facts.inputs))
         fingerprint = tested.fingerprint(facts.inputs)
         facts = evolve(facts, source_fingerprint=fingerprint, changed_during=tuple(during[:_MOST_NAMED]))
-        self._sources.keep_listing(fingerprint, tested.files(facts.inputs), facts.inputs)
+        self.sources.keep_listing(fingerprint, tested.files(facts.inputs), facts.inputs)
         return facts
 
     def stop(self) -> None:
         """Take what has changed since the last look for output, where it can be."""
         look, self._look = self._look, None
         if look:
-            source = self._sources.read()
+            source = self.sources.read()
             self._learn_outputs(look.content, source, differing(look.content.source.files, source.files))
 
     def _started(self) -> _Look:
         if not self._look:
             read_at = time.time_ns()
-            self._look = self._look_at(self._sources.read(), read_at)
+            self._look = self._look_at(self.sources.read(), read_at)
         return self._look
 
     def _look_at(self, source: Source, read_at: int) -> _Look:
@@ -80,7 +80,7 @@ class SourceWatch:
     ) -> None:
         """A tracked file is never an output. One that might be code is, once two runs in a row have written it."""
         with self._ledger.exclusive():
-            rewritten = self._sources.recall("rewritten")
+            rewritten = self.sources.recall("rewritten")
             last_time = rewritten.pop(name, {})
             outputs, unsure = {}, {}
             for path in {*changed, *touched}:
@@ -92,10 +92,10 @@ class SourceWatch:
                 elif path in changed:
                     unsure[path] = after.files.get(path, GONE)
             if name:
-                self._sources.remember("rewritten", rewritten | ({name: unsure} if unsure else {}))
+                self.sources.remember("rewritten", rewritten | ({name: unsure} if unsure else {}))
             if outputs:
-                kept = {p: c for p, c in self._sources.recall("written").items() if p in after.untracked}
-                self._sources.remember("written", kept | outputs)
+                kept = {p: c for p, c in self.sources.recall("written").items() if p in after.untracked}
+                self.sources.remember("written", kept | outputs)
 
 
 def _is_tracked(path: str, source: Source) -> bool:

@@ -1,5 +1,6 @@
 """Has the test runners that a scenario starts report on each test."""
 
+import filecmp
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +9,8 @@ from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import RunnerReport, RunnerSetup, TestFilter
 from wicked_testing.plugins.runners import installed_runners
 from wicked_testing.runner.plain import lone_program
+from wicked_testing.source.kinds import belongs_to_tests, is_code
+from wicked_testing.source.listing import read_source
 
 # These start no other program.
 _INERT = {
@@ -40,6 +43,7 @@ class TestRecording:
         self._needed = any(block.kind != "bash" or lone_program(block.code) not in _INERT for block in blocks)
         self._code = "\n".join(block.code for block in blocks)
         self._results: dict[str, Path] = {}
+        self.elsewhere: dict[str, None] = {}
 
     def prepare(self, scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
         """The shell's environment, with what the plugins add."""
@@ -62,4 +66,19 @@ class TestRecording:
                         shutil.rmtree(entry, ignore_errors=True)
                     else:
                         entry.unlink(missing_ok=True)
+        for report in (report for report in reports if not report.nested):
+            self.elsewhere |= dict.fromkeys(filter(None, (_differing_copy(*pair) for pair in report.copies)))
         return tuple(reports)
+
+
+def _differing_copy(own: Path, loaded: Path) -> str | None:
+    """A copy that is the same as the project's code, as a fresh install is, proves as much."""
+    if not own.is_dir():
+        return None if loaded.is_file() and filecmp.cmp(own, loaded, shallow=False) else str(loaded)
+    names = (name for name in read_source(own).files if is_code(name) and not name.startswith("../"))
+    for name in (name for name in names if not belongs_to_tests(name) and (own / name).is_file()):
+        if not (loaded / name).is_file():
+            return str(loaded)
+        if not filecmp.cmp(own / name, loaded / name, shallow=False):
+            return str(loaded / name)
+    return None

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.checks import CheckContext, OperandValidator, Outcome
     from wicked_testing.model.console import Console, ConsoleRule
     from wicked_testing.model.event import Event, RunHistory
+    from wicked_testing.model.gate import Gate
     from wicked_testing.model.hosts import Host, Launch, Role, Scope, StopHook
     from wicked_testing.model.index import Index
     from wicked_testing.model.report import Report
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.skill import Skill
     from wicked_testing.model.subject import Subject
     from wicked_testing.model.suite import Suite
-    from wicked_testing.model.tests import RunnerReport, RunnerSetup
+    from wicked_testing.model.tests import RunnerReport, RunnerSetup, TestPart, TreeSetup
 
 PROJECT = "wicked_testing"
 
@@ -94,6 +95,21 @@ class RunnerHooks:
         """
 
     @hookspec(firstresult=True)
+    def wicked_mixed_files(self) -> dict[str, TestPart] | None:
+        """Called when a change is compared with its base.
+
+        Return, by a pattern for the file's name, how to take the part about tests from a file that holds more.
+        """
+
+    @hookspec(firstresult=True)
+    def wicked_prepare_tree(self, tree: TreeSetup) -> dict[str, str] | None:
+        """Called when a temporary copy of the project has been made, to run tests on other files than today's.
+
+        tree: the original and the copy. Put in the copy what must not simply be copied, such as installed packages.
+        Return variables that make the copy's own code run, and that keep builds out of the user's caches.
+        """
+
+    @hookspec(firstresult=True)
     def wicked_console_rules(self) -> tuple[ConsoleRule, ...] | None:
         """Called once, when a block has printed something that could be a runner's. Return the rules that read it."""
 
@@ -154,8 +170,13 @@ class ReporterHooks:
     """wicked_testing.reporters: an output format."""
 
     @hookspec(firstresult=True)
-    def wicked_report(self, runs: Sequence[RunResult], root: Path | None) -> str | None:
-        """Called with finished runs. Return the whole document. Under `report`, `root` is the project's folder."""
+    def wicked_report(self, runs: Sequence[RunResult], root: Path | None, gate: Gate | None) -> str | None:
+        """Called with finished runs. Return the whole document.
+
+        runs: those to report.
+        root: under `report`, the project's folder.
+        gate: under `report`, the gate's answer, unless the user chose the runs.
+        """
 
 
 class SinkHooks:

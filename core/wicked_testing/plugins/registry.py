@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from pathlib import Path
 
+    from wicked_testing.model.gate import Gate
     from wicked_testing.model.index import Index
     from wicked_testing.model.result import RunResult
 
@@ -79,8 +80,8 @@ class Registry:
         index: Any = self.require("stores", store, "wicked_open_index", object, folder=folder)
         return index  # type: ignore[no-any-return]
 
-    def report(self, form: str, runs: Sequence[RunResult], root: Path | None = None) -> str:
-        return self.require("reporters", form, "wicked_report", str, runs=runs, root=root)
+    def report(self, form: str, runs: Sequence[RunResult], root: Path | None = None, gate: Gate | None = None) -> str:
+        return self.require("reporters", form, "wicked_report", str, runs=runs, root=root, gate=gate)
 
     def _load(self, group: str, name: str) -> pluggy.HookRelay:
         if (group, name) not in self._hooks:

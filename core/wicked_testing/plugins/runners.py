@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from wicked_testing.model.console import Console, ConsoleRule
 from wicked_testing.model.suite import Suite
-from wicked_testing.model.tests import RunnerReport, RunnerSetup
+from wicked_testing.model.tests import RunnerReport, RunnerSetup, TestPart, TreeSetup
 from wicked_testing.model.text import inline
 from wicked_testing.plugins.discovery import OUR_PACKAGE
 from wicked_testing.plugins.registry import PluginError, Registry
@@ -25,6 +26,7 @@ class Runners:
         self._registry = Registry()
         self._left_out: set[str] = set()
         self.names = self._registry.names(GROUP)
+        self._mixed: dict[str, TestPart] | None = None
         self._rules: tuple[ConsoleRule, ...] | None = None
 
     def console_rules(self) -> tuple[ConsoleRule, ...]:
@@ -45,6 +47,18 @@ class Runners:
     def collect(self, name: str, results: Path, root: Path) -> list[RunnerReport]:
         """A failure is passed on: without these results, a failed test might go unseen."""
         return self._registry.call(GROUP, name, "wicked_collect", list, results=results, root=root) or []
+
+    def test_part_of(self, file_name: str) -> TestPart | None:
+        if self._mixed is None:
+            self._mixed = {
+                name: part for each in self._ask_all("wicked_mixed_files", dict) for name, part in each.items()
+            }
+        return next((part for pattern, part in self._mixed.items() if fnmatchcase(file_name, pattern)), None)
+
+    def prepare_tree(self, tree: TreeSetup) -> dict[str, str]:
+        return {
+            name: value for env in self._ask_all("wicked_prepare_tree", dict, tree=tree) for name, value in env.items()
+        }
 
     def find_suites(self, folder: Path, last_resort: bool) -> list[Suite]:
         found = self._ask_all("wicked_find_suites", list, folder=folder, last_resort=last_resort)

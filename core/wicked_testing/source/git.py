@@ -73,3 +73,10 @@ def is_linked_worktree(folder: Path) -> bool:
     except OSError:
         return False
     return Path(target).parent.name == "worktrees"
+
+
+def resolve_commit(root: Path, ref: str) -> str:
+    if commit := answer(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}"):
+        return commit
+    hint = "Name a commit from before the fix: HEAD if the fix is not committed yet, else HEAD~1 or main."
+    raise WickedError("ERR_REF_INVALID", f"{ref} is not a commit of a git repository here.", hint)

@@ -13,7 +13,13 @@ _SETTINGS = re.compile(
     r"|(?:package|composer|turbo|[tj]sconfig.*|.*\.config)\.json|requirements.*\.txt"
 )
 _TEST_FOLDERS = {"test", "tests", "testing", "spec", "__tests__", "e2e"}
-_SUPPORT_FOLDERS = {"specs", "scenarios", "testdata", "fixtures", "__fixtures__", "__snapshots__", "__mocks__"}
+_SUPPORT_FOLDERS = {"test", "tests", "__tests__", "e2e", "testdata", "__fixtures__", "__snapshots__", "__mocks__"}
+_AMBIGUOUS_FOLDERS = {"testing", "spec", "specs", "scenarios", "fixtures"}  # Inside a package, these hold its own code.
+_TEST_SETTINGS = re.compile(
+    r"conftest\.py|\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.coveragerc|\.mocharc\..*|\.rspec|phpunit\.xml.*"
+    r"|(?:jest|vitest|playwright|cypress|karma|ava)[.-](?:[\w-]+\.)*(?:config|conf|setup|workspace)(?:\.[\w-]+)+"
+    r"|setupTests\.\w+|nextest\.toml"
+)
 _TEST_STEM = re.compile(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tests?|Spec)")
 _PROSE = (".md", ".rst", ".adoc")
 _PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
@@ -57,8 +63,20 @@ def in_test_folder(path: str | PurePath) -> bool:
 def belongs_to_tests(path: str | PurePath) -> bool:
     """True for a test, and for a test's helper, fixture or snapshot."""
     path = PurePosixPath(path)
-    supports = path.name == "conftest.py" or not _SUPPORT_FOLDERS.isdisjoint(path.parts[:-1])
-    return supports or in_test_folder(path) or is_test(path)
+    folders = path.parts[:-1]
+    if (
+        is_test(path)
+        or path.name == "conftest.py"
+        or path.suffix == ".snap"
+        or not _SUPPORT_FOLDERS.isdisjoint(folders)
+    ):
+        return True
+    return not _AMBIGUOUS_FOLDERS.isdisjoint(folders[:1] if is_code(path) else folders)
+
+
+def is_test_settings(path: str) -> bool:
+    """True for a file that holds nothing but a test runner's settings."""
+    return bool(_TEST_SETTINGS.fullmatch(path.rpartition("/")[2]))
 
 
 def is_document(path: str | PurePath) -> bool:

@@ -69,22 +69,32 @@ def read_source(root: Path, memory: Memory | None = None, env_files: bool = Fals
 
 def read_index(root: Path, index: Path) -> Listing:
     """The files as an index has them."""
-    files = _parse_index(git.git(root, "ls-files", "-z", "--stage", "-v", *_WHOLE_REPOSITORY, index=index))
-    for path, content in list(files.items()):
-        mode, _, commit = content.partition(" ")
-        if mode == _SUBMODULE and (root / path / ".git").exists():
-            del files[path]
-            files |= {f"{path}/{inner}": each for inner, each in read_commit(root / path, commit).items()}
-    return files
+    return _with_submodules(
+        root, _parse_index(git.git(root, "ls-files", "-z", "--stage", "-v", *_WHOLE_REPOSITORY, index=index))
+    )
 
 
 def read_commit(root: Path, commit: str) -> Listing:
     """The files as a commit has them."""
-    import tempfile
+    up = "" if (root / ".git").exists() else git.git(root, "rev-parse", "--show-cdup").strip()
+    listed = git.git(root, "ls-tree", "-r", "-z", commit, "--", up or ".")
+    entries = re.findall(r"(\d+) \w+ (\w+)\t([^\0]*)\0", listed)
+    return _with_submodules(root, {path: f"{mode} {name}" for mode, name, path in entries if not _is_in_a_store(path)})
 
-    with tempfile.TemporaryDirectory(prefix="wicked-") as scratch:
-        git.git(root, "-c", "core.splitIndex=false", "read-tree", commit, index=Path(scratch, "index"))
-        return read_index(root, Path(scratch, "index"))
+
+def _is_in_a_store(path: str) -> bool:
+    return "/.wicked-testing/" in f"/{path}"
+
+
+def _with_submodules(root: Path, files: Listing) -> Listing:
+    for path, content in [each for each in files.items() if each[1].startswith(_SUBMODULE)]:
+        with suppress(git.GitError):  # It may not have that commit.
+            if (root / path / ".git").exists():
+                files |= {
+                    f"{path}/{name}": each for name, each in read_commit(root / path, content.partition(" ")[2]).items()
+                }
+                del files[path]
+    return files
 
 
 def hash_files(root: Path, paths: Iterable[str]) -> Listing:

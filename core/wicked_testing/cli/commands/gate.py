@@ -4,18 +4,21 @@ import json
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, text
+from wicked_testing.cli.choosing import add_base
 from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.stop_hook import stop_hook
-from wicked_testing.gate.rules import Gate, check_gate
+from wicked_testing.gate.rules import check_gate
 from wicked_testing.ledger.names import retire
 from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.model.gate import Gate
 
 
 def configure(parser: Parser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="only these scenarios")
     parser.add_argument("--allow-unreviewed", action="store_true", help="open questions do not block")
     parser.add_argument("--strict", action="store_true", help="warnings block too")
+    add_base(parser)
     parser.add_argument("--hook", action="store_true", help="act as an AI CLI's stop hook")
     parser.add_argument(
         "--forget", type=text, metavar="NAME", help="first retire a suite, a capture or a removed scenario"
@@ -39,5 +42,7 @@ def _check(folder: Path, options: Options) -> tuple[Gate, str | None]:
         if options.forget:
             retire(ledger, options.forget)
             note(f"{options.forget} is retired.")
-        gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict)
-        return gate, clearing_command(ledger, gate, options.allow_unreviewed, whole=not options.paths)
+        gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict, options.base)
+        return gate, clearing_command(
+            ledger, gate, options.allow_unreviewed, whole=not options.paths, base=options.base
+        )

@@ -4,8 +4,8 @@ import sys
 from contextlib import ExitStack
 
 from wicked_testing.cli.arguments import Options, Parser, text
-from wicked_testing.cli.choosing import add_init, add_splitting_flags
-from wicked_testing.cli.gate_text import clearing_command, describe_suite, gate_data, gate_text
+from wicked_testing.cli.choosing import add_base, add_fails_on, add_init, add_splitting_flags
+from wicked_testing.cli.gate_text import clearing_command, describe_suite, gate_data, gate_text, waivers_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import describe_run
@@ -24,13 +24,22 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--fresh", action="store_true", help="trust no earlier run, as CI should")
     parser.add_argument("--strict", action="store_true", help="warnings block too")
     parser.add_argument("--allow-unreviewed", action="store_true", help="open questions do not block")
+    add_base(parser)
+    add_fails_on(parser)
     add_splitting_flags(parser)
     add_init(parser)
 
 
 def run(options: Options) -> Reply:
     request = Request(
-        options.names, options.fresh, options.strict, options.allow_unreviewed, options.jobs, options.shard
+        options.names,
+        options.fresh,
+        options.strict,
+        options.allow_unreviewed,
+        options.jobs,
+        options.shard,
+        options.base,
+        options.fails_on,
     )
     with open_project(options.init) as ledger:
         with ExitStack() as stack:
@@ -40,7 +49,9 @@ def run(options: Options) -> Reply:
 
                 progress = stack.enter_context(BriefTerminal())
             proof = prove(ledger, request, progress)
-        command = clearing_command(ledger, proof.gate, options.allow_unreviewed, whole=not proof.left_out)
+        command = clearing_command(
+            ledger, proof.gate, options.allow_unreviewed, whole=not proof.left_out, base=options.base
+        )
         data = {
             **gate_data(proof.gate, command),
             "declared": [{"name": each.name, "run": each.run, "dir": each.dir} for each in proof.declared],
@@ -52,6 +63,7 @@ def run(options: Options) -> Reply:
         parts = [
             _declared(proof),
             _failures(ledger, proof) if not progress.is_live else "",
+            waivers_text(proof.gate),
             _table(proof),
             _answer(proof, command),
         ]
@@ -93,5 +105,7 @@ def _answer(proof: Proof, command: str | None) -> str:
     if proof.left_out and proof.gate.passed:
         proven = f"{len(proof.gate.proven)} proven" if proof.gate.proven else "Nothing to prove in this part"
         rest = plural(len(proof.left_out), "other")
-        return gate_text(proof.gate, command, f"{proven}. {rest} not looked at: `gate` answers for all.")
-    return gate_text(proof.gate, command)
+        return gate_text(
+            proof.gate, command, f"{proven}. {rest} not looked at: `gate` answers for all.", with_waivers=False
+        )
+    return gate_text(proof.gate, command, with_waivers=False)

@@ -1,0 +1,62 @@
+"""What `prove` found when it ran the base's tests. Each result is kept by content, and sealed by its own hash."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wicked_testing.evidence.files import json_bytes, write_atomically, writing
+
+COMPARISONS = "comparisons"
+
+
+class Comparison(NamedTuple):
+    """`failed` and `dropped` say, for each test's name, what happened to it."""
+
+    key: str
+    suite: str
+    failed: dict[str, str]
+    dropped: dict[str, str]
+    notes: list[str]
+    ran: int  # tests of the base
+
+
+def comparison_key(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def write_comparison(store: Path, comparison: Comparison) -> None:
+    fields = comparison._asdict()
+    with writing(store / COMPARISONS):
+        (store / COMPARISONS).mkdir(exist_ok=True)
+    write_atomically(store / COMPARISONS / f"{comparison.key}.json", json_bytes({**fields, "sha256": _seal(fields)}))
+
+
+def read_comparison(store: Path, key: str) -> Comparison | None:
+    """Raises ValueError for one that is damaged."""
+    try:
+        fields = json.loads((store / COMPARISONS / f"{key}.json").read_bytes())
+        if fields.pop("sha256") != _seal(fields) or fields["key"] != key:
+            raise ValueError("it was edited")
+        return Comparison(**fields)
+    except FileNotFoundError:
+        return None
+    except (OSError, LookupError, TypeError, AttributeError) as error:
+        raise ValueError(f"it cannot be read ({type(error).__name__})") from None
+
+
+def stored_keys(store: Path) -> Iterator[str]:
+    return (path.stem for path in sorted((store / COMPARISONS).glob("*.json")))
+
+
+def damaged_comparisons(store: Path) -> Iterator[str]:
+    for key in stored_keys(store):
+        try:
+            read_comparison(store, key)
+        except ValueError as problem:
+            yield f"{COMPARISONS}/{key}.json: {problem}"
+
+
+def _seal(fields: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()

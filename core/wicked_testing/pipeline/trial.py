@@ -1,0 +1,108 @@
+"""One run of a suite or scenario in a temporary work tree. It is no run of the history."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attrs import asdict, evolve
+
+from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.evidence.stored import masked
+from wicked_testing.model.result import Doubt, Verdict
+from wicked_testing.model.scenario import Scenario
+from wicked_testing.model.tests import TestCounts, TestFilter, TestResult
+from wicked_testing.pipeline.execution import Execution
+from wicked_testing.pipeline.progress import Progress
+from wicked_testing.pipeline.session import Session
+from wicked_testing.pipeline.work_tree import WorkTree
+from wicked_testing.plugins.operators import Operators
+from wicked_testing.verdict.rules import conclude, findings_of
+
+_OUTPUT_READ = 1 << 18
+_NOT_LOADED = {
+    "an import error": r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|LoadError)\b"
+    r"|Cannot find (?:module|package)|does not provide an export named|Failed to (?:load|resolve) (?:url|import)",
+    "a compile error": r"could not compile|\[(?:build|setup) failed\]|\berror TS\d+|COMPILATION ERROR|\bSyntaxError\b",
+}
+_NOT_THERE = r"Missing script|No rule to make target|can't open file|command not found"
+    r"|\w: \d+: .*not found|Command \S+ not found"
+
+
+class Trial(NamedTuple):
+    verdict: Verdict
+    reason: str
+    tests: list[TestResult]
+    counts: TestCounts | None
+    doubts: list[Doubt]
+    exit_codes: list[int]
+    output: str  # the end of it
+    interrupted: bool
+    elsewhere: tuple[str, ...]  # the project's code that it loaded from outside the tree
+
+    @property
+    def failed_tests(self) -> list[TestResult]:
+        return [test for test in self.tests if test.outcome == "failed" and not test.broken]
+
+    @property
+    def ran(self) -> int:
+        return self.counts.passed + self.counts.failed if self.counts else 0
+
+    @property
+    def names_every_test(self) -> bool:
+        return bool(self.counts) and TestCounts.of(self.tests) == self.counts
+
+    @property
+    def load_error(self) -> str | None:
+        """Which kind of error kept tests from being loaded. That is no failure of a test."""
+        broken = [test for test in self.tests if test.broken]
+        if not broken and (self.ran or self.verdict == "PASS"):
+            return None
+        text = "\n".join([*(test.message for test in broken), self.output])
+        known = next((kind for kind, pattern in _NOT_LOADED.items() if re.search(pattern, text)), None)
+        return known or ("an error while they were loaded" if broken else None)
+
+    @property
+    def lacks_a_script(self) -> bool:
+        return (
+            self.verdict != "PASS"
+            and not self.ran
+            and (127 in self.exit_codes or bool(re.search(_NOT_THERE, self.output)))
+        )
+
+
+def run_trial(
+    session: Session,
+    tree: WorkTree,
+    scenario: Scenario,
+    evidence: EvidenceFolder,
+    only: TestFilter | None = None,
+    config: Mapping[str, Any] | None = None,
+) -> Trial:
+    """What it printed is kept in `evidence`, masked."""
+    operators = Operators(session.ledger.registry, config or session.ledger.config)
+    in_tree = evolve(scenario, env={**tree.env, **scenario.env})
+    executed = Execution(in_tree, tree.root, operators, evidence, Progress(), only=only).run(session.interrupts)
+    sections = [masked(step, evidence.secrets) for step in (executed.setup, *executed.steps, executed.cleanup) if step]
+    for step in sections:
+        evidence.write_json(f"{step.label}.json", asdict(step))
+    worst = conclude([*executed.findings, *findings_of(executed.setup, executed.steps)], executed.steps, 0)
+    counts = [step.counts for step in executed.steps if step.counts]
+    streams = [name for step in sections for block in step.blocks for name in (block.stdout, block.stderr) if name]
+    return Trial(
+        worst.verdict,
+        evidence.secrets.mask(worst.reason),
+        executed.tests,
+        sum(counts, TestCounts()) if counts else None,
+        [doubt for step in sections for doubt in step.doubts],
+        [step.exit_code for step in sections if step.exit_code is not None],
+        "\n".join(_end_of(evidence.path / name) for name in streams),
+        executed.interrupted,
+        executed.elsewhere,
+    )
+
+
+def _end_of(path: Path) -> str:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _OUTPUT_READ))
+        return re.sub(r"\x1b\[[\d;]*m", "", file.read().decode(errors="replace"))
