@@ -40,7 +40,7 @@ test-postgres: $(VENV)/ready
 	$(VENV)/bin/pytest -q tests/postgres
 
 lint-recipes: $(ACTIONLINT)/bin/actionlint
-	PATH="$(ACTIONLINT)/bin:$$PATH" actionlint docs/recipes/github-actions.yml
+	PATH="$(ACTIONLINT)/bin:$$PATH" actionlint docs/recipes/github-actions*.yml
 
 lint: $(VENV)/ready
 	$(VENV)/bin/ruff check .

@@ -15,20 +15,26 @@ def recipe(name):
 
 @pytest.fixture(params=[True, False], ids=["green", "red"])
 def green(request, project):
-    for number in range(5):
-        project.write(f"scenarios/s{number}.md", steps(f"echo {number} > out.txt" if number else "grep good state"))
-    project.write("state", "good" if request.param else "bad")
+    """A branch with a laptop's PASS committed. The red one has a bug, and a suite that was loosened to hide it."""
+    for number in range(4):
+        project.write(f"scenarios/s{number}.md", steps(f"echo {number} > out.txt"))
+    project.write("state", "good")
+    project.write(".gitignore", "out.txt\n")
     project.write("requirements-ci.txt", "wicked-testing\n")
-    project.cli("setup")
-    project.git("init", "-q")
-    project.git("add", ".")
-    project.git("commit", "-qm", "First")
+    project.git("init", "-qb", "main")
+    project.cli("setup", "--commit-history")
+    project.cli("capture", "--name", "unit", "--", "grep good state")
+    project.commit()
+    project.git("checkout", "-qb", "change")
+    project.write("state", "very good" if request.param else "bad")
+    project.cli("capture", "--name", "unit", "--", "grep good state" if request.param else "grep . state")
+    project.commit()
     return request.param
 
 
 def machine(project, name, **variables):
     project.git("clone", "-q", ".", f"../{name}")
-    offline = {"PIP_NO_INDEX": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+    offline = {"PIP_NO_INDEX": "1", "PIP_DISABLE_PIP_VERSION_CHECK": "1", "CI": "true", "GITHUB_BASE_REF": "main"}
     return Project(project.root.parent / name, project.env | offline | variables)
 
 
@@ -57,35 +63,37 @@ def github_job(job, spec, artifacts, context):
     return good
 
 
+def summarising(project, name, temp):
+    return machine(project, name, RUNNER_TEMP=str(temp), GITHUB_STEP_SUMMARY=str(temp / "summary"))
+
+
 def test_github_actions(project, green, tmp_path):
-    jobs, artifacts, temp = recipe("github-actions.yml")["jobs"], tmp_path / "artifacts", tmp_path / "tmp"
+    job, temp = recipe("github-actions.yml")["jobs"]["prove"], tmp_path / "tmp"
+    assert github_job(summarising(project, "ci", temp), job, tmp_path, {"runner.temp": str(temp)}) == green
+    summary = (temp / "summary").read_text()
+    assert ("**Runs**: 5 PASS" in summary, "old-tests-fail" in summary) == (True, not green)
+    assert "<html" in (tmp_path / "report").read_text()
+
+
+def test_github_actions_with_shards(project, green, tmp_path):
+    jobs, artifacts, temp = recipe("github-actions-shards.yml")["jobs"], tmp_path / "artifacts", tmp_path / "tmp"
     artifacts.mkdir()
     shards = [
-        github_job(machine(project, f"shard{n}"), jobs["run"], artifacts, {"matrix.shard": str(n)})
-        for n in jobs["run"]["strategy"]["matrix"]["shard"]
+        github_job(machine(project, f"shard{n}"), jobs["prove"], artifacts, {"matrix.shard": str(n)})
+        for n in jobs["prove"]["strategy"]["matrix"]["shard"]
     ]
     assert shards == [green, True, True]
-    last = machine(project, "gate", RUNNER_TEMP=str(temp), GITHUB_STEP_SUMMARY=str(temp / "summary"))
     # Success whatever the shards did, so that it is the gate that is seen to close.
-    context = {"runner.temp": str(temp), "needs.run.result": "success"}
-    assert github_job(last, jobs["gate"], artifacts, context) == green
-    assert ("**Runs**: 5 PASS" if green else "**Runs**: 4 PASS, 1 FAIL") in (temp / "summary").read_text()
+    context = {"runner.temp": str(temp), "needs.prove.result": "success"}
+    assert github_job(summarising(project, "gate", temp), jobs["gate"], artifacts, context) == green
+    summary = (temp / "summary").read_text()
+    assert ("**Runs**: 5 PASS" in summary, "old-tests-fail" in summary) == (True, not green)
     assert "<html" in (artifacts / "report").read_text()
 
 
 def test_gitlab_ci(project, green):
-    config, last = recipe("gitlab-ci.yml"), machine(project, "gate")
-
-    def gitlab_job(job, spec):
-        good = shell(job, *config["default"]["before_script"], *spec["script"])
-        assert shell(job, *spec["after_script"])
-        return good
-
-    total = config["run"]["parallel"]
-    for number in range(1, total + 1):
-        job = machine(project, f"shard{number}", CI_NODE_INDEX=str(number), CI_NODE_TOTAL=str(total))
-        assert gitlab_job(job, config["run"]) == (green or number > 1)
-        for path in config["run"]["artifacts"]["paths"]:
-            shutil.copytree(job.root / path, last.root / path, dirs_exist_ok=True)
-    assert gitlab_job(last, config["gate"]) == green
-    assert f'tests="5" failures="{int(not green)}"' in last.read(config["gate"]["artifacts"]["reports"]["junit"])
+    spec = recipe("gitlab-ci.yml")["prove"]
+    job = machine(project, "ci", CI_MERGE_REQUEST_DIFF_BASE_SHA=project.git("rev-parse", "main"))
+    assert shell(job, *spec["script"]) == green
+    assert shell(job, *spec["after_script"])
+    assert 'name="unit"' in job.read(spec["artifacts"]["reports"]["junit"])

@@ -1,33 +1,17 @@
 # .gitlab-ci.yml
-stages: [run, gate]
-
-default:
+prove:
   image: python:3.12
-  before_script:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: 0 # The base must be there.
+  # For shards, add `parallel: 3`. Each job then answers for its own part.
+  script:
     - pip install -r requirements-ci.txt
-
-run:
-  stage: run
-  parallel: 3
-  script:
-    - wicked-testing run --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" -j 2
+    - wicked-testing prove --fresh --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --shard "${CI_NODE_INDEX:-1}/${CI_NODE_TOTAL:-1}"
   after_script:
-    - mkdir -p shards && cp -R .wicked-testing "shards/$CI_NODE_INDEX"
-  artifacts:
-    when: always
-    paths: [shards]
-
-gate:
-  stage: gate
-  when: always
-  script:
-    # Out of the checkout: a new file in it would make every proof stale.
-    - taken=$(mktemp -d) && mv shards/* "$taken" && rmdir shards
-    - wicked-testing merge "$taken"/*
-    - wicked-testing gate
-  after_script:
-    - wicked-testing report --format junit --output junit.xml
-    - wicked-testing report --format html --output report.html
+    - wicked-testing report --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --tests --output junit.xml
+    - wicked-testing report --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --output report.html
   artifacts:
     when: always
     paths: [report.html]

@@ -151,3 +151,4 @@ class AuditedRun(RunResult):
     seal: Seal
     seal_notes: tuple[str, ...] = ()  # what is broken, or why it cannot be verified
     stale: bool = False  # under `report`: the source has changed since
+    listed_tests: tuple[TestResult, ...] = ()  # under `report --tests`, when the seal holds

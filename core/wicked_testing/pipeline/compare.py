@@ -157,14 +157,13 @@ class _Comparer:
             fate = fates[test.name] or "what it rests on was edited"
             self._failed[test.name] = "; the old test says: ".join(filter(None, [fate, one_line(test.message, 200)]))
         if not trial.failed_tests and not self._today.failed and self._fails_as_a_whole(trial, files):
-            self._failed[name] = (
-                f"{'edited' if self._now else 'removed'}; the old one says: {one_line(trial.reason, 300)}"
-            )
+            fate = "edited" if self._now else "removed"
+            self._failed[name] = f"{fate}; the old one says: {one_line(trial.reason, 300)}"
         elif trial.ran or not self._failed:
             self._dropped |= dropped_tests(self._old, trial, self._today, self._change.edits, files)
 
     def _fail_in_any_copy(self, names: list[str], files: list[str] | None) -> set[str]:
-        """Of tests that the change left alone, those that need the user's own folder. They say nothing of the change."""
+        """Of tests that the change left alone, those that need the user's own folder. They say nothing of it."""
         if not names or not self._now:
             return set()
         self._tree.take_from_today([edit.path for edit in self._restored])

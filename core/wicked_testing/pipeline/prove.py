@@ -47,7 +47,7 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
         statuses = Statuses(ledger, trusted=() if request.fresh else None)
     chosen = _choose(ledger, statuses.scope.items, request)
     reviews = bool(ledger.config.get("host") or ledger.config.get("reviewer_cmd")) and not request.allow_unreviewed
-    whole = not request.names and not request.shard
+    whole = not request.names and (request.shard or (1, 1))[1] == 1
     part = None if whole else Part(chosen, with_the_rest=not request.names and (request.shard or [0])[0] == 1)
     commit = resolve_commit(ledger.root, request.fails_on) if request.fails_on else None
     before = promises_of(statuses, request.base, part)

@@ -25,8 +25,7 @@ _NOT_LOADED = {
     r"|Cannot find (?:module|package)|does not provide an export named|Failed to (?:load|resolve) (?:url|import)",
     "a compile error": r"could not compile|\[(?:build|setup) failed\]|\berror TS\d+|COMPILATION ERROR|\bSyntaxError\b",
 }
-_NOT_THERE = r"Missing script|No rule to make target|can't open file|command not found"
-    r"|\w: \d+: .*not found|Command \S+ not found"
+_NOT_THERE = r"Missing script|No rule to make target|can't open file|(?:command|: \d+: .*|Command \S+) not found"
 
 
 class Trial(NamedTuple):

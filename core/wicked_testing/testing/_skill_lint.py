@@ -16,7 +16,7 @@ from wicked_testing.cli.main import COMMANDS, parse
 from wicked_testing.errors import WickedError
 from wicked_testing.model.skill import Skill
 from wicked_testing.model.text import one_line
-from wicked_testing.oracle.catalogue import QUERIES
+from wicked_testing.oracle.catalogue import ALL_QUERIES
 from wicked_testing.pipeline.lint import problems_of as scenario_problems
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.plugins.registry import Registry
@@ -85,7 +85,7 @@ def _command(line: str, token: Token, registry: Registry) -> Iterator[str]:
             Assessor(registry, options.specialist, options.require, settings)
         for assertion in options.asserts if name == "capture" else ():
             parse_assert(assertion, 0, (), Operators(registry).problem)
-        if name == "insight" and options.query and not options.query.isupper() and options.query not in QUERIES:
+        if name == "insight" and options.query and not options.query.isupper() and options.query not in ALL_QUERIES:
             yield f"{options.query} is not a query"
     except HelpWanted:
         return

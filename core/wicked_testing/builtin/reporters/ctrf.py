@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from wicked_testing.api import AuditedRun, RunResult, TestResult, hookimpl, printable
+from wicked_testing.api import AuditedRun, Gate, RunResult, TestResult, hookimpl, printable
 from wicked_testing.builtin.reporters.plain import account_of, distinct_names, listed_tests, needs_own_case
 
 # INCONCLUSIVE is not CTRF's "other", which its tools let through.
@@ -15,7 +15,7 @@ _STATUS = {"PASS": "passed", "FAIL": "failed", "INCONCLUSIVE": "failed"}
 
 
 @hookimpl
-def wicked_report(runs: Sequence[RunResult]) -> str:
+def wicked_report(runs: Sequence[RunResult], gate: Gate | None) -> str:
     wholes = [_test(run) for run in runs]
     tests = []
     for run, whole in zip(runs, wholes, strict=True):
@@ -30,7 +30,10 @@ def wicked_report(runs: Sequence[RunResult]) -> str:
         "start": min((test["start"] for test in wholes if "start" in test), default=0),
         "stop": max((test["stop"] for test in wholes if "stop" in test), default=0),
     }
-    results = {"tool": {"name": "wicked-testing"}, "summary": summary, "tests": tests}
+    results: dict[str, Any] = {"tool": {"name": "wicked-testing"}, "summary": summary, "tests": tests}
+    if gate:
+        waived = [{"id": each.id, "reason": each.reason, "tests": each.tests} for each in gate.waived]
+        results["extra"] = {"waived": waived}
     return json.dumps({"reportFormat": "CTRF", "specVersion": "0.0.0", "results": results}, indent=2) + "\n"
 
 

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from wicked_testing.api import RunResult, TestResult, hookimpl, printable
+from wicked_testing.api import Gate, RunResult, TestResult, hookimpl, printable
 from wicked_testing.builtin.reporters.plain import account_of, distinct_names, listed_tests, needs_own_case
 
 _OUTCOMES = {"FAIL": "failure", "INCONCLUSIVE": "error", "PARTIAL": "skipped"}
 
 
 @hookimpl
-def wicked_report(runs: Sequence[RunResult]) -> str:
+def wicked_report(runs: Sequence[RunResult], gate: Gate | None) -> str:
     names = Counter((run.scenario_path, run.scenario) for run in runs)
     cases = []
     for run in runs:
@@ -31,7 +31,14 @@ def wicked_report(runs: Sequence[RunResult]) -> str:
         "time": _seconds(sum(run.duration_ms for run in runs)),
     }
     root = Element("testsuites", totals)
-    SubElement(root, "testsuite", totals, skipped=str(counts["skipped"])).extend(cases)
+    suite = SubElement(root, "testsuite", totals, skipped=str(counts["skipped"]))
+    if gate and gate.waived:
+        properties = SubElement(suite, "properties")
+        for each in gate.waived:
+            SubElement(
+                properties, "property", name=f"waived {each.id}", value=f"{each.reason} ({', '.join(each.tests)})"
+            )
+    suite.extend(cases)
     indent(root)
     # XML has no way to write these two, nor the control characters.
     document = re.sub("[\ufffe\uffff]", "\ufffd", printable(tostring(root, encoding="unicode")))

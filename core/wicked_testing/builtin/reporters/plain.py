@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from wicked_testing.api import RunResult, TestResult, printable
+from wicked_testing.api import AuditedRun, RunResult, TestResult, printable
 
 
 def listed_tests(run: RunResult) -> Sequence[TestResult]:
     """Empty unless `report --tests` has read them from under the run's seal."""
-    return getattr(run, "listed_tests", ())
+    return run.listed_tests if isinstance(run, AuditedRun) else ()
 
 
 def distinct_names(tests: Sequence[TestResult]) -> Iterator[str]:

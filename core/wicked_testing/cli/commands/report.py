@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve
 
 from wicked_testing.cli.arguments import Options, Parser, text, usage_error
+from wicked_testing.cli.choosing import add_base
+from wicked_testing.cli.gate_text import waivers_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.test_results import read_tests
+from wicked_testing.gate.rules import judge
 from wicked_testing.gate.status import Statuses
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.results import result_of
 from wicked_testing.ledger.runs import evidence_folder, find_run
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import AuditedRun
-from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import plural
 from wicked_testing.oracle.dates import parse_time
 from wicked_testing.verdict.rules import worst
@@ -25,16 +27,12 @@ from wicked_testing.verdict.rules import worst
 _STALE = "This run is not about the code, the scenario and the settings as they are now."
 
 
-@frozen(kw_only=True)
-class _RunWithTests(AuditedRun):
-    listed_tests: tuple[TestResult, ...]  # the JUnit and CTRF reporters write a case for each
-
-
 def configure(parser: Parser) -> None:
     parser.add_argument("--format", type=str.lower, help="html, junit, ctrf, markdown or a plugin's")
     parser.add_argument("-o", "--output", type=text, metavar="FILE", help="default: stdout")
     parser.add_argument("--run", action="append", default=[], metavar="ID", help="this run; repeatable")
     parser.add_argument("--since", metavar="TIME", help="every run since, such as 2026-04-01 or 7d")
+    add_base(parser)
     parser.add_argument("--tests", action="store_true", help="with junit or ctrf: a case for each test, not each run")
 
 
@@ -47,21 +45,27 @@ def run(options: Options) -> Reply:
     with open_project() as ledger:
         statuses = Statuses(ledger)
         runs = list(_results(statuses, _chosen(statuses, options)))
-        if not runs:
+        # Chosen runs are history, and say nothing of how things stand now.
+        gate = None if options.run or options.since is not None else judge(statuses, base=options.base)
+        if not runs and not (gate and options.base and form == "markdown"):
             hint = "Give an earlier --since." if options.since else "Run a scenario first."
             raise WickedError("ERR_RUN_NOT_FOUND", "There is no run to report.", hint)
         if options.tests:
             runs = [_with_tests(ledger, run) for run in runs]
-        document = ledger.registry.report(form, runs, ledger.root)
+        document = ledger.registry.report(form, runs, ledger.root, gate)
         if output:
             output.parent.mkdir(parents=True, exist_ok=True)
             output.write_text(document, encoding="utf-8", errors="replace")
             statuses.reader.note_output(output)
-    data = {"format": form, "verdict": worst(run.verdict for run in runs), "count": len(runs)}
+    data: dict[str, object] = {"format": form, "verdict": worst(run.verdict for run in runs), "count": len(runs)}
     data["stale"] = sum(run.stale for run in runs)
+    if gate:
+        data |= {"passed": gate.passed, "waived": [asdict(each) for each in gate.waived]}
     if not output:
         return Reply({**data, "report": document}, document)
-    return Reply({**data, "output": str(output)}, f"Wrote {output}: {plural(len(runs), 'run')}, {data['verdict']}.")
+    said = f"Wrote {output}: {plural(len(runs), 'run')}, {data['verdict']}."
+    lines = [waivers_text(gate), said, "" if gate.passed else "The gate is closed."] if gate else [said]
+    return Reply({**data, "output": str(output)}, "\n".join(filter(None, lines)))
 
 
 def _results(statuses: Statuses, records: list[Record]) -> Iterator[AuditedRun]:
@@ -74,7 +78,7 @@ def _with_tests(ledger: Ledger, run: AuditedRun) -> AuditedRun:
     if run.seal != "holds":
         return run
     tests = tuple(read_tests(evidence_folder(ledger, run.run_id)))
-    return _RunWithTests(**asdict(run, recurse=False), listed_tests=tests)
+    return evolve(run, listed_tests=tests)
 
 
 def _chosen(statuses: Statuses, options: Options) -> list[Record]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wicked_testing.api import AuditedRun, Record, shorten
+from wicked_testing.api import AuditedRun, Gate, Record, shorten
 from wicked_testing.builtin.reporters.html.budget import LISTS, REASONS, Budget, Pool
 from wicked_testing.builtin.reporters.html.details import details_of
 from wicked_testing.builtin.reporters.html.history import Entry, History, Key, key_of
@@ -22,7 +22,7 @@ _LEFT_OUT = {
 }
 
 
-def contents_of(history: History) -> Record:
+def contents_of(history: History, gate: Gate | None) -> Record:
     budget, left_out = Budget(), Counter(runs=history.unread)
     reasons, files, scenarios = Pool(budget), Pool(budget), _scenarios(history)
     ages = dict(_ages(history.entries))
@@ -47,6 +47,7 @@ def contents_of(history: History) -> Record:
     details = details_of(detailed, history.evidence, budget, files, left_out)
     return {
         "summary": _summary([entry for entry in history.entries if entry.chosen]),
+        "waived": [[each.id, shorten(each.reason, 500), each.tests[:20]] for each in (gate.waived if gate else ())],
         "health": Counter(scenario["state"] for scenario in scenarios.values()),
         "problem": history.problem,
         "left_out": {label: left_out[kind] for kind, label in _LEFT_OUT.items() if left_out[kind]},

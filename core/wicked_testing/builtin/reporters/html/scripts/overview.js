@@ -91,7 +91,8 @@ function leftOut() {
 }
 
 function overviewView(params) {
-  return [headline(), h("div.pair.uneven", healthCard(), trendCard(RUNS)), findings(), scenarioList(params), leftOut()];
+  const waivers = DATA.waived.map(([id, reason, tests]) => h("p.notice.doubt", `Waived (${id}): ${reason} `, h("code", tests.join(", "))));
+  return [waivers, headline(), h("div.pair.uneven", healthCard(), trendCard(RUNS)), findings(), scenarioList(params), leftOut()];
 }
 
 function runsView(params) {
