@@ -49,10 +49,11 @@ def package(**fields):
 
 
 MIXED = {
-    "pyproject.toml": '[project]\nversion = "{code}"\n\n[tool.pytest.ini_options]\naddopts = "{tests}"\n\n[tool.ruff]\n',
+    "pyproject.toml": '[project]\nversion = "{code}"\n\n[tool.pytest.ini_options]\naddopts = "{tests}"\n[tool.ruff]\n',
     "setup.cfg": "[tool:pytest]\naddopts = {tests}\n[metadata]\nversion = {code}\n",
     "Makefile": "ARGS = {tests}\nbuild:\n\tcc {code}\n\ntest: build run\n\t./a $(ARGS)\n\nrun:\n\t./b {tests}\n",
-    "lib.rs": "fn a() {{ {code} }}\n#[cfg(test)]\nmod tests {{\n    fn b() {{ \"}}\"; '{{'; {tests} }}\n}}\nfn c() {{ {code} }}\n",
+    "lib.rs": "fn a() {{ {code} }}\n#[cfg(test)]\nmod tests {{\n"
+    "    fn b() {{ \"}}\"; '{{'; {tests} }}\n}}\nfn c() {{ {code} }}\n",
     "vite.config.ts": "export default {{\n  build: {{ a: {code} }},\n  test: {{ exclude: [{{ {tests} }}] }},\n}};\n",
     "package.json": package(
         version="CODE", scripts={"build": "CODE", "test": "npm run all", "all": "TESTS"}, jest="TESTS"

@@ -7,7 +7,8 @@ import pytest
 from shop import BUG, CODE, TAX, blockers, edit
 from support import wait_until
 
-UNITTEST = "import unittest, shop\nclass T(unittest.TestCase):\n    def test_tax(self):\n        assert shop.total(100) == 105\n"
+UNITTEST = "import unittest, shop\nclass T(unittest.TestCase):\n"
+UNITTEST += "    def test_tax(self):\n        assert shop.total(100) == 105\n"
 
 
 def contents(project):

@@ -4,9 +4,10 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
-from wicked_testing.api import Console, ConsoleRule, RunnerReport, RunnerSetup, Suite, hookimpl
+from wicked_testing.api import Console, ConsoleRule, RunnerReport, RunnerSetup, Suite, TestPart, TreeSetup, hookimpl
 from wicked_testing.builtin.runners.binaries.launcher import near_files, read_reports, read_text, write_launcher
 from wicked_testing.builtin.runners.binaries.process import INSIDE
 from wicked_testing.builtin.runners.console import cargo as printed
@@ -41,7 +42,8 @@ def wicked_prepare(setup: RunnerSetup) -> dict[str, str]:
     if not packages and not inherited:
         return {}
     found = _doc_test_filter(setup)
-    if _has_own_runner(setup, packages) and not inherited:
+    # Our variable would outrank a runner in cargo's configuration.
+    if _is_configured("runner", setup.env, packages) and not inherited:
         return found
     opening = _OPENING.replace("{results}", shlex.quote(str(setup.results)))
     script = str(write_launcher(setup, _LAUNCHER, "rust_binary", opening))
@@ -79,12 +81,11 @@ def _runner_variables() -> list[str]:
     return [f"CARGO_TARGET_{machine}_{system}_RUNNER" for system in systems]
 
 
-def _has_own_runner(setup: RunnerSetup, packages: list[Path]) -> bool:
-    """Our variable would outrank a runner in cargo's configuration."""
+def _is_configured(keys: str, env: Mapping[str, str], packages: list[Path]) -> bool:
     folders = {folder / ".cargo" for package in packages for folder in (package, *package.parents)}
-    folders.add(Path(setup.env.get("CARGO_HOME") or f"{setup.env.get('HOME', '')}/.cargo"))
+    folders.add(Path(env.get("CARGO_HOME") or f"{env.get('HOME', '')}/.cargo"))
     texts = (read_text(folder / name) for folder in folders for name in ("config.toml", "config"))
-    return any(re.search(r"""(?m)^[^#\n]*\b(?:runner|include)["']?\s*=""", text) for text in texts)
+    return any(re.search(rf"""(?m)^[^#\n]*\b(?:{keys}|include)["']?\s*=""", text) for text in texts)
 
 
 def _doc_test_filter(setup: RunnerSetup) -> dict[str, str]:
@@ -97,3 +98,20 @@ def _doc_test_filter(setup: RunnerSetup) -> dict[str, str]:
         if not any(" - " in each for each in setup.only.names) and not any("```" in text for text in sources):
             flags = f"{flags} {_SKIP_DOC_TESTS}".strip()
     return {name: flags} if flags != given.strip() else {}
+
+
+@hookimpl
+def wicked_mixed_files() -> dict[str, TestPart]:
+    from wicked_testing.builtin.runners.mixed_files import rust, sections
+
+    return {"*.rs": rust, "Cargo.toml": sections("test")}
+
+
+@hookimpl
+def wicked_prepare_tree(tree: TreeSetup) -> dict[str, str]:
+    """A folder of builds that is shared would keep the copy's, and a later run of the user's would pass on it."""
+    packages = [tree.original / Path(path).parent for path in tree.files if Path(path).name == "Cargo.toml"]
+    variables = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
+    if packages and (any(map(tree.env.get, variables)) or _is_configured("target-dir|build-dir", tree.env, packages)):
+        return dict.fromkeys(variables, str(tree.copy / "target"))
+    return {}

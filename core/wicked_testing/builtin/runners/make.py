@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from wicked_testing.api import ConsoleRule, Suite, hookimpl
+from wicked_testing.api import ConsoleRule, Suite, TestPart, hookimpl
 from wicked_testing.builtin.runners.console import make as printed
 
 
@@ -19,3 +19,10 @@ def wicked_find_suites(folder: Path, last_resort: bool) -> list[Suite]:
     text = files[0].read_text("utf-8-sig", "replace") if files and last_resort else ""
     targets = {name for line in re.findall(r"(?m)^([\w. -]+?) *::?(?!=)", text) for name in line.split()}
     return [Suite("make", f"make {name}") for name in ("test", "tests", "check") if name in targets][:1]
+
+
+@hookimpl
+def wicked_mixed_files() -> dict[str, TestPart]:
+    from wicked_testing.builtin.runners.mixed_files import makefile
+
+    return dict.fromkeys(("GNUmakefile", "[Mm]akefile"), makefile)

@@ -14,8 +14,8 @@ def wicked_prepare(setup: RunnerSetup) -> dict[str, str]:
 
 
 @hookimpl
-def wicked_collect(results: Path) -> list[RunnerReport]:
-    return read_reports("node", results)
+def wicked_collect(results: Path, root: Path) -> list[RunnerReport]:
+    return read_reports("node", results, root)
 
 
 @hookimpl

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wicked_testing.api import ConsoleRule, RunnerReport, RunnerSetup, Suite, hookimpl
+from wicked_testing.api import ConsoleRule, RunnerReport, RunnerSetup, Suite, TestPart, TreeSetup, hookimpl
 
 
 @hookimpl
@@ -20,10 +20,10 @@ def wicked_prepare(setup: RunnerSetup) -> dict[str, str]:
 
 
 @hookimpl
-def wicked_collect(results: Path) -> list[RunnerReport]:
+def wicked_collect(results: Path, root: Path) -> list[RunnerReport]:
     from wicked_testing.builtin.runners.python.reports import read_reports
 
-    return read_reports("pytest", results)
+    return read_reports("pytest", results, root)
 
 
 @hookimpl
@@ -31,3 +31,20 @@ def wicked_console_rules() -> tuple[ConsoleRule, ...]:
     from wicked_testing.builtin.runners.console.pytest import RULES
 
     return RULES
+
+
+@hookimpl
+def wicked_mixed_files() -> dict[str, TestPart]:
+    from wicked_testing.builtin.runners.mixed_files import sections
+
+    return {
+        "pyproject.toml": sections(r"tool\.(?:pytest|tox|coverage|hatch\.envs\.[\w-]*test)\b.*"),
+        "setup.cfg": sections(r"tool:pytest|coverage:.*|tox:.*|testenv.*"),
+    }
+
+
+@hookimpl
+def wicked_prepare_tree(tree: TreeSetup) -> dict[str, str]:
+    from wicked_testing.builtin.runners.python.tree import prepare_python
+
+    return prepare_python(tree)

@@ -20,10 +20,10 @@ def wicked_prepare(setup: RunnerSetup) -> dict[str, str]:
 
 
 @hookimpl
-def wicked_collect(results: Path) -> list[RunnerReport]:
+def wicked_collect(results: Path, root: Path) -> list[RunnerReport]:
     from wicked_testing.builtin.runners.python.reports import read_reports
 
-    return read_reports("unittest", results)
+    return read_reports("unittest", results, root)
 
 
 @hookimpl

@@ -24,7 +24,7 @@ _WATCH_OFF = (
 
 
 def find_test_command(folder: Path) -> str | None:
-    package = _read_package(folder)
+    package = read_package(folder)
     if package is None and not (folder / "pnpm-workspace.yaml").is_file():
         return None
     manager = _find_manager(folder)
@@ -36,7 +36,7 @@ def find_test_command(folder: Path) -> str | None:
 
 
 def _find_recursive_command(folder: Path, package: dict[str, Any], manager: str) -> str | None:
-    members = [_read_package(member) or {} for member in _find_members(folder, package)]
+    members = [read_package(member) or {} for member in find_members(folder, package)]
     tested = [member for member in members if _test_script(member)]
     if not tested:
         return None
@@ -56,7 +56,7 @@ def _find_recursive_command(folder: Path, package: dict[str, Any], manager: str)
     return "yarn workspaces foreach --all run test" if is_berry else "yarn workspaces run test"
 
 
-def _find_members(folder: Path, package: dict[str, Any]) -> list[Path]:
+def find_members(folder: Path, package: dict[str, Any]) -> list[Path]:
     members: set[Path] = set()
     for pattern in _workspace_patterns(folder, package):
         plain = pattern.removeprefix("!").removeprefix("./").rstrip("/")
@@ -87,7 +87,7 @@ def _workspace_patterns(folder: Path, package: dict[str, Any]) -> list[str]:
 
 def _find_manager(folder: Path) -> str:
     for place in [folder, *folder.parents][: _DEEPEST + 1]:
-        declared = str((_read_package(place) or {}).get("packageManager")).partition("@")[0]
+        declared = str((read_package(place) or {}).get("packageManager")).partition("@")[0]
         if declared in _LOCK_FILES.values():
             return declared
         for name, manager in _LOCK_FILES.items():
@@ -98,7 +98,7 @@ def _find_manager(folder: Path) -> str:
     return "npm"
 
 
-def _read_package(folder: Path) -> dict[str, Any] | None:
+def read_package(folder: Path) -> dict[str, Any] | None:
     try:
         package = json.loads((folder / "package.json").read_bytes())
     except (OSError, ValueError):

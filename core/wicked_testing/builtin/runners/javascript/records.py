@@ -10,6 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from wicked_testing.api import RunnerReport, TestResult
+from wicked_testing.builtin.runners.javascript.copies import find_copies
 
 _COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
 _FOREIGN_FRAME = r"\s+at (?:.*(?:\bnode:|/node_modules/).*|.*\(<anonymous>\))"
@@ -17,9 +18,10 @@ _ERROR_LINE = r"\s*(?:\w*Error\b[^:\n]{0,60}:|Cannot find )"
 _LONGEST_MESSAGE = 4000
 
 
-def read_reports(runner: str, results: Path) -> list[RunnerReport]:
+def read_reports(runner: str, results: Path, root: Path) -> list[RunnerReport]:
     reports = (_read_report(runner, path) for path in sorted(results.glob("*.jsonl")))
-    return [report for report in reports if report]
+    copies = list(find_copies(root))
+    return [evolve(report, copies=copies) for report in reports if report]
 
 
 def _read_report(runner: str, path: Path) -> RunnerReport | None:

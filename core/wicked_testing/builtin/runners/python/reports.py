@@ -3,22 +3,23 @@
 import json
 import sys
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from wicked_testing.api import RunnerReport, TestOutcome, TestResult
+from wicked_testing.builtin.runners.python.copies import find_copies
 
 # All tests share these strings, which saves memory.
 _OUTCOMES: dict[str, TestOutcome] = {outcome: outcome for outcome in get_args(TestOutcome)}
 
 
-def read_reports(runner: str, results: Path) -> list[RunnerReport]:
+def read_reports(runner: str, results: Path, root: Path) -> list[RunnerReport]:
     """A journal's name begins with the time at which its runner started."""
-    return [_read_report(runner, path) for path in sorted(results.glob("*.jsonl"))]
+    return [_read_report(runner, path, root) for path in sorted(results.glob("*.jsonl"))]
 
 
-def _read_report(runner: str, path: Path) -> RunnerReport:
+def _read_report(runner: str, path: Path, root: Path) -> RunnerReport:
     tests: list[TestResult] = []
-    facts = {"finished": False, "nested": False, "folder": ""}
+    facts: dict[str, Any] = {"finished": False, "nested": False, "folder": "", "modules": {}}
     is_whole = True
     with path.open("rb") as lines:
         for line in lines:
@@ -37,7 +38,8 @@ def _read_report(runner: str, path: Path) -> RunnerReport:
             outcome = _OUTCOMES[outcome]
             tests.append(TestResult(_clean(name), outcome, file, duration, _clean(message), kind == "broken"))
     finished = is_whole and bool(facts["finished"])
-    return RunnerReport(runner, tests, finished, _clean(str(facts["folder"])), bool(facts["nested"]))
+    copies = list(find_copies(root, facts["folder"], facts["modules"]))
+    return RunnerReport(runner, tests, finished, _clean(facts["folder"]), facts["nested"], copies)
 
 
 def _clean(text: str) -> str:

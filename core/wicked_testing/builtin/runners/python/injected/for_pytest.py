@@ -10,7 +10,7 @@ from typing import Any
 
 from pluggy import HookimplMarker
 
-from .journal import Journal, Settings, is_nested, lead_with_error
+from .journal import Journal, Settings, is_nested, lead_with_error, loaded_modules
 
 hookimpl = HookimplMarker("pytest")
 
@@ -83,6 +83,7 @@ class Recorder:
         self._running: dict[tuple[str, int], _Test] = {}
         self._collectors: set[str] = set()
         self._files: dict[str, str] = {}
+        self._workers_modules: dict[str, str] = {}
         self._last_failure: tuple[Any, Any] = (None, None)
 
     def _open(self, options: Any) -> None:
@@ -122,6 +123,10 @@ class Recorder:
     @hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["wicked_filtered"] = self._is_filtered
+
+    @hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._workers_modules.update(getattr(node, "workeroutput", {}).get("wicked_modules", {}))
 
     def pytest_collectreport(self, report: Any) -> None:
         # Each of xdist's workers collects every file.
@@ -194,6 +199,10 @@ class Recorder:
         for (name, _), test in self._running.items():
             if test.outcome or test.retried:
                 self._write(name, test)
+        if hasattr(self._config, "workeroutput"):
+            self._config.workeroutput["wicked_modules"] = loaded_modules()
+        if self._journal:
+            self._journal.note_modules({**loaded_modules(), **self._workers_modules})
         if self._journal and not self._cut_short:
             self._journal.finish()
 

@@ -10,7 +10,7 @@ from time import perf_counter
 from traceback import extract_tb, format_list
 from typing import Any
 
-from .journal import Journal, Settings, is_nested, lead_with_error
+from .journal import Journal, Settings, is_nested, lead_with_error, loaded_modules
 from .unittest_cases import drop_unwanted, file_of, files_to_discover, is_wanted, name_of, stands_for_module, walk
 
 __unittest = True  # unittest leaves the frames of such a module out of a failure's traceback.
@@ -176,6 +176,7 @@ class _Recorder:
             self._journal.add(name, outcome, file, None, message)
 
     def finish(self, result: Any) -> None:
+        self._journal.note_modules(loaded_modules())
         with suppress(Exception):
             stopped_by_failure = getattr(result, "failfast", False) and not result.wasSuccessful()
             if not result.shouldStop or stopped_by_failure:

@@ -70,6 +70,9 @@ class Journal:
     def finish(self) -> None:
         self._write({"finished": True})
 
+    def note_modules(self, modules: dict[str, str]) -> None:
+        self._write({"modules": modules})
+
     def close(self) -> None:
         with suppress(OSError):
             self._file.close()
@@ -84,6 +87,17 @@ class Journal:
         if getpid() == self._pid:  # Not in a test's fork.
             with suppress(OSError, ValueError):
                 self._file.write(_encode(row).encode() + b"\n")
+
+
+def loaded_modules() -> dict[str, str]:
+    """The file of each top-level module that is not Python's own."""
+    found, library = {}, os.__file__.rpartition(os.sep)[0]
+    for name, module in list(sys.modules.items()):
+        with suppress(Exception):  # Not by getattr, which would wake a lazy module.
+            file = "" if "." in name else object.__getattribute__(module, "__dict__")["__file__"]
+            if file and name.isidentifier() and (not file.startswith(library) or "-packages" in file):
+                found[name] = str(file)
+    return found
 
 
 def is_nested() -> bool:
