@@ -16,7 +16,6 @@ from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison, comparison_key, read_comparison
 from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.gate import Objection
-from wicked_testing.model.text import one_line
 
 # After such a failure the rest of the command does not run, so nothing is known of it.
 _STOPS_EARLY = re.compile(
@@ -71,7 +70,7 @@ class Promises:
         if status.state != "failed" or not status.run:
             return {}
         tests = read_tests(evidence_folder(self._ledger, status.run.id))
-        return {test.name: one_line(test.message, 200) for test in tests if test.outcome == "failed"}
+        return {test.name: test.gist for test in tests if test.outcome == "failed"}
 
     def why_not_waivable(self, status: Status) -> str | None:
         """For a failed run. Only its failed tests can be waived, and only when they are all that is wrong."""

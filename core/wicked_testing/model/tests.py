@@ -1,10 +1,13 @@
 """The results of single tests, and what a runner plugin is given and gives back."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
 from attrs import frozen
+
+from wicked_testing.model.text import one_line
 
 TestOutcome = Literal["passed", "failed", "skipped", "expected-failure", "passed-on-retry"]
 
@@ -23,6 +26,11 @@ class TestResult:
     broken: bool = (
         False  # No test, but a file or package of tests that could not be imported or compiled. It is failed.
     )
+
+    @property
+    def gist(self) -> str:
+        """Its message on one line, without the stack."""
+        return one_line(re.split(r'\n\s*(?:File "|at |Traceback \()', self.message)[0], 200)
 
     @property
     def passed(self) -> bool:

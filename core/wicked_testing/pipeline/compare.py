@@ -45,7 +45,7 @@ def fail_on_base(
     with work_tree(session.ledger.root, against.statuses.content.source.files) as tree:
         tree.take_from(against.change.commit, against.change.files)
         trial = _run(session, tree, status.item.scenario, TestFilter(names=tuple(tests)), against)
-    failed = {test.name: one_line(test.message, 200) for test in trial.failed_tests if not trial.elsewhere}
+    failed = {test.name: test.gist for test in trial.failed_tests if not trial.elsewhere}
     return Comparison(key, status.item.name, failed, {}, [], trial.ran)
 
 
@@ -155,7 +155,7 @@ class _Comparer:
         excused = self._fail_in_any_copy([name for name, fate in fates.items() if not fate], files)
         for test in (test for test in failing if test.name not in excused):
             fate = fates[test.name] or "what it rests on was edited"
-            self._failed[test.name] = "; the old test says: ".join(filter(None, [fate, one_line(test.message, 200)]))
+            self._failed[test.name] = "; the old test says: ".join(filter(None, [fate, test.gist]))
         if not trial.failed_tests and not self._today.failed and self._fails_as_a_whole(trial, files):
             fate = "edited" if self._now else "removed"
             self._failed[name] = f"{fate}; the old one says: {one_line(trial.reason, 300)}"

@@ -159,7 +159,7 @@ def _failed_tests(report: BlockReport) -> str:
     failed = [test for test in tests_in([report]) if test.outcome == "failed"]
     if not failed:
         return ""
-    first = ": ".join(filter(None, [failed[0].name, one_line(failed[0].message, 200)]))
+    first = ": ".join(filter(None, [failed[0].name, failed[0].gist]))
     return f"{first} (and {len(failed) - 1} more)" if failed[1:] else first
 
 

@@ -110,5 +110,5 @@ def test_the_command_that_is_found(project, files, command):
 def test_a_warning_from_npm_does_not_hide_that_no_script_ran(js):
     write_monorepo(js)
     run = js.run(steps("npm run test:unit --workspaces --if-present --also=dev"))
-    assert any("npm warn" in path.read_text() for path in (js.root / run["evidence_path"]).glob("*stderr*"))
+    assert any("npm warn" in path.read_text() for path in (js.root / run["evidence_path"]).rglob("*stderr*"))
     assert run["verdict"] == "INCONCLUSIVE"

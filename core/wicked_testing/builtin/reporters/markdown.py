@@ -114,7 +114,7 @@ def _run(run: RunResult) -> Iterator[str]:
 def _failed_tests(run: RunResult) -> Iterator[str]:
     for test in run.failed_tests[:_MOST_TESTS]:
         what = "could not be loaded" if test.broken else "failed"
-        yield f"- {as_text(test.name)} {what}" + (f": {as_text(shorten(test.message, 300))}" if test.message else "")
+        yield f"- {as_text(test.name)} {what}" + (f": {as_text(test.gist)}" if test.message else "")
     more = max(len(run.failed_tests), run.tests.failed if run.tests else 0) - _MOST_TESTS
     if run.failed_tests:
         yield f"- and {more} more, in tests.jsonl in the evidence\n" if more > 0 else ""

@@ -10,7 +10,7 @@ def find_copies(root: Path) -> Iterator[tuple[Path, Path]]:
     """Node looks upwards, so a worktree inside the main checkout uses that one's links."""
     members = {member: read_package(member) or {} for member in find_members(root, read_package(root) or {})}
     own = {package.get("name"): member for member, package in members.items() if isinstance(package.get("name"), str)}
-    for user, package in {**members, root: read_package(root) or {}}.items():
+    for user, package in {**members, root: {"dependencies": own}}.items():  # npm links them all at the root
         lists = (package.get(key) for key in ("dependencies", "devDependencies", "peerDependencies"))
         for name in (name for each in lists if isinstance(each, dict) for name in each if name in own):
             links = (folder / "node_modules" / name for folder in (user, *user.parents))
