@@ -33,7 +33,10 @@ if TYPE_CHECKING:
     from wicked_testing.model.hosts import Launch as Launch
     from wicked_testing.model.hosts import Role as Role
     from wicked_testing.model.hosts import Scope as Scope
+    from wicked_testing.model.hosts import StopEvent as StopEvent
     from wicked_testing.model.hosts import StopHook as StopHook
+    from wicked_testing.model.hosts import StopPhase as StopPhase
+    from wicked_testing.model.hosts import StopScript as StopScript
     from wicked_testing.model.index import SCHEMA_VERSION as SCHEMA_VERSION
     from wicked_testing.model.index import Index as Index
     from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
@@ -110,7 +113,7 @@ _EXPORTS = {
     "model.statistics": ["failure_rate_bound"],
     "gate.rules": ["check_gate"],
     "gate.standing": ["Standing", "standings"],
-    "model.hosts": ["Host", "Scope", "StopHook", "Launch", "Role"],
+    "model.hosts": ["Host", "Scope", "StopHook", "StopScript", "StopEvent", "StopPhase", "Launch", "Role"],
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],
     "ledger.results": ["result_of"],

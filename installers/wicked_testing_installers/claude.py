@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wicked_testing.api import Host, Launch, Role, Skill, StopHook, hookimpl
+from wicked_testing.api import Host, Launch, Role, Skill, StopEvent, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
-from wicked_testing_installers.output import events, fail, last, reply
-from wicked_testing_installers.places import command_group
+from wicked_testing_installers.output import Event, events, fail, last, reply
 from wicked_testing_installers.places import folder as chosen_folder
+from wicked_testing_installers.stops import command_group, usual_event, usual_reply
 
 _AGENT = "wicked-testing-read-only"
 _AGENT_FILE = f"""---
@@ -54,7 +54,20 @@ def wicked_files(skills: Sequence[Skill], folder: Path) -> dict[str, str]:
 
 @hookimpl
 def wicked_stop_hook(command: str) -> StopHook:
-    return StopHook(file="settings.json", keys=("hooks", "Stop"), entry=command_group(command))
+    switches = dict.fromkeys(("settings.json", "settings.local.json"), r'"disableAllHooks"\s*:\s*true')
+    return StopHook(file="settings.json", keys=("hooks", "Stop"), entry=command_group(command), switches=switches)
+
+
+@hookimpl
+def wicked_read_stop(event: Event) -> StopEvent | None:
+    # The other keys are Codex's, Cursor's and Copilot's.
+    is_ours = "stop_hook_active" in event and not event.keys() & {"turn_id", "loop_count", "sessionId"}
+    return usual_event(event) if is_ours and event.get("hook_event_name", "Stop") == "Stop" else None
+
+
+@hookimpl
+def wicked_stop_reply(reason: str, message: str) -> dict[str, str]:
+    return usual_reply(reason, message)
 
 
 @hookimpl

@@ -8,10 +8,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from wicked_testing.api import Host, Launch, Role, Scope, StopHook, WickedError, hookimpl
+from wicked_testing.api import (
+    Host,
+    Launch,
+    Role,
+    Scope,
+    StopEvent,
+    StopHook,
+    WickedError,
+    hookimpl,
+)
 from wicked_testing_installers.flags import long_flags
-from wicked_testing_installers.output import dig, events, fail, last, reply
-from wicked_testing_installers.places import command_group, folder
+from wicked_testing_installers.output import Event, dig, events, fail, last, reply
+from wicked_testing_installers.places import folder
+from wicked_testing_installers.stops import command_group, usual_event, usual_reply
 
 # Each system has a sandbox of its own, and only Linux's was seen to hold.
 _ISOLATION: Literal["enforced", "advisory"] = "enforced" if sys.platform == "linux" else "advisory"
@@ -30,7 +40,20 @@ def wicked_stop_hook(command: str, scope: Scope) -> StopHook:
     advice = "Codex skips a hook until you trust it: start codex and review it under /hooks."
     if scope == "project":
         advice += " You must trust the project too."
-    return StopHook(file="hooks.json", keys=("hooks", "Stop"), entry=command_group(command), advice=advice)
+    switches = {"config.toml": r"(?m)^\s*(?:features\.)?(?:codex_)?hooks\s*=\s*false"}
+    return StopHook(
+        file="hooks.json", keys=("hooks", "Stop"), entry=command_group(command), advice=advice, switches=switches
+    )
+
+
+@hookimpl
+def wicked_read_stop(event: Event) -> StopEvent | None:
+    return usual_event(event) if {"stop_hook_active", "turn_id"} <= event.keys() else None
+
+
+@hookimpl
+def wicked_stop_reply(reason: str, message: str) -> dict[str, str]:
+    return usual_reply(reason, message)
 
 
 @hookimpl

@@ -1,9 +1,10 @@
 """GitHub Copilot CLI."""
 
-from wicked_testing.api import Host, Launch, Role, Scope, StopHook, hookimpl
+from wicked_testing.api import Host, Launch, Role, Scope, StopEvent, StopHook, StopPhase, hookimpl
 from wicked_testing_installers.flags import long_flags
-from wicked_testing_installers.output import dig, events, fail, last, reply
+from wicked_testing_installers.output import Event, dig, events, fail, last, reply
 from wicked_testing_installers.places import folder
+from wicked_testing_installers.stops import folders
 
 _READING = (
     *("--available-tools=view,grep,glob", "--deny-tool=write", "--deny-tool=shell"),
@@ -25,7 +26,21 @@ def wicked_stop_hook(command: str, scope: Scope) -> StopHook:
         entry={"type": "command", "bash": command},
         required={"version": 1},
         advice=advice if scope == "project" else "",
+        switches=dict.fromkeys(("config.json", "settings.json"), r'"disableAllHooks"\s*:\s*true'),
     )
+
+
+@hookimpl
+def wicked_read_stop(event: Event) -> StopEvent | None:
+    if not event.keys() & {"stopHookActive", "sessionId"}:
+        return None
+    phase: StopPhase = "continued" if event.get("stopHookActive") or event.get("stop_hook_active") else "finished"
+    return StopEvent(folders=folders(event.get("cwd")), session=str(event.get("sessionId")), phase=phase)
+
+
+@hookimpl
+def wicked_stop_reply(reason: str) -> dict[str, str]:
+    return {"decision": "block", "reason": reason} if reason else {}
 
 
 @hookimpl

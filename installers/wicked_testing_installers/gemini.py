@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from wicked_testing.api import Host, Launch, Role, StopHook, hookimpl
+from wicked_testing.api import Host, Launch, Role, StopEvent, StopHook, hookimpl
 from wicked_testing_installers.flags import long_flags
-from wicked_testing_installers.output import dig, events, fail, reply
-from wicked_testing_installers.places import command_group, folder
+from wicked_testing_installers.output import Event, dig, events, fail, reply
+from wicked_testing_installers.places import folder
+from wicked_testing_installers.stops import command_group, usual_event, usual_reply
 
 # Not plan mode, which the model can leave by itself.
 _POLICY = """\
@@ -33,7 +34,18 @@ def wicked_host() -> Host:
 
 @hookimpl
 def wicked_stop_hook(command: str) -> StopHook:
-    return StopHook(file="settings.json", keys=("hooks", "AfterAgent"), entry=command_group(command))
+    switches = {"settings.json": r'"hooksConfig"\s*:\s*\{[^{}]*"enabled"\s*:\s*false'}
+    return StopHook(file="settings.json", keys=("hooks", "AfterAgent"), entry=command_group(command), switches=switches)
+
+
+@hookimpl
+def wicked_read_stop(event: Event) -> StopEvent | None:
+    return usual_event(event) if event.get("hook_event_name") == "AfterAgent" else None
+
+
+@hookimpl
+def wicked_stop_reply(reason: str, message: str) -> dict[str, str]:
+    return usual_reply(reason, message)
 
 
 @hookimpl

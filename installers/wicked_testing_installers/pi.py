@@ -1,11 +1,13 @@
 """The pi coding agent."""
 
+import json
 from pathlib import Path
 
-from wicked_testing.api import Host, Launch, Role, hookimpl
+from wicked_testing.api import Host, Launch, Role, StopEvent, StopScript, hookimpl
 from wicked_testing_installers.flags import long_flags
 from wicked_testing_installers.output import Event, dig, events, fail, last, reply
 from wicked_testing_installers.places import folder
+from wicked_testing_installers.stops import ASK_IN_JAVASCRIPT, usual_event, usual_reply
 
 _READING = (
     *("--tools", "read,grep,find,ls", "--no-skills", "--no-context-files", "--no-extensions", "--no-mcp"),
@@ -30,6 +32,25 @@ export default function (pi) {
   });
 }
 """
+_STOP = """
+export default function (pi) {
+  let continued = false;
+  pi.on("agent_settled", () => {
+    continued = false;
+  });
+  pi.on("agent_before_settle", async (event, ctx) => {
+    if (event.outcome !== "completed" || event.continue) return undefined;
+    const session_id = ctx.sessionManager.getSessionId();
+    const reply = await ask({ hook_event_name: "pi", cwd: ctx.cwd, session_id, stop_hook_active: continued });
+    if (reply.systemMessage && ctx.hasUI) ctx.ui.notify(reply.systemMessage, "warning");
+    else if (reply.systemMessage) console.error(reply.systemMessage);
+    if (!reply.reason) return undefined;
+    continued = true;
+    const entry = { type: "custom_message", customType: "wicked-testing", content: reply.reason, display: true };
+    return { entries: [...event.entries, entry], continue: true };
+  });
+}
+"""
 
 
 @hookimpl
@@ -37,6 +58,21 @@ def wicked_host() -> Host:
     home = folder("PI_CODING_AGENT_DIR", ".pi/agent")
     advice = "pi loads a project's own skills only once you trust the project, or with --approve."
     return Host(program="pi", home=home, project=".pi", isolation="enforced", advice=advice)
+
+
+@hookimpl
+def wicked_stop_hook(command: str) -> StopScript:
+    return StopScript(file="extensions/wicked-testing.js", text=ASK_IN_JAVASCRIPT % json.dumps(command) + _STOP)
+
+
+@hookimpl
+def wicked_read_stop(event: Event) -> StopEvent | None:
+    return usual_event(event) if event.get("hook_event_name") == "pi" else None
+
+
+@hookimpl
+def wicked_stop_reply(reason: str, message: str) -> dict[str, str]:
+    return usual_reply(reason, message)
 
 
 @hookimpl

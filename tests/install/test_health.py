@@ -124,3 +124,27 @@ def test_checks_exit_codes(project, spec, code):
 )
 def test_ranges(spec, inside, outside):
     assert (satisfies(inside, spec), satisfies(outside, spec)) == (True, False)
+
+
+def test_doctor_fails_on_a_hook_whose_program_is_gone(project, home):
+    install(project, "--cli=claude", "--hooks")
+    for path in (home / ".claude/settings.json", home / ".claude" / RECEIPT):
+        path.write_text(path.read_text().replace("/wicked-testing gate", "/gone/wicked-testing gate"))
+    failed = findings(project, exit_code=1)[0]
+    assert "gone/wicked-testing, which is not there" in failed["message"]
+    assert project.call("bash", "-c", f"{failed['fix']}").returncode == 0
+    assert findings(project, exit_code=0) == []
+
+
+def test_doctor_warns_when_hooks_are_turned_off(project, home):
+    install(project, "--cli=claude", "--hooks")
+    project.write(".claude/settings.local.json", '{"disableAllHooks": true}')
+    (finding,) = findings(project, exit_code=0)
+    assert (finding["status"], "turns hooks off" in finding["message"]) == ("warn", True)
+
+
+def test_the_question_about_the_self_test_says_how_to_get_its_verdict(project):
+    project.cli("setup")
+    command = project.cli("insight", "show bootstrap verdict").stdout.partition("run: ")[2].partition("\n")[0]
+    assert project.call("bash", "-c", command).returncode == 0
+    assert " is PASS" in project.cli("insight", "show bootstrap verdict").stdout

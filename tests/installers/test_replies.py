@@ -22,7 +22,7 @@ HELP = {
     "pi": "pi --extension --print --mode --no-session --tools --no-skills --no-context-files --no-extensions --no-mcp "
     "--no-prompt-templates --no-approve",
     "cursor": "cursor-agent --mode --print --output-format --trust --force",
-    "kiro": "kiro-cli --trust-tools --no-interactive --output-format --trust-all-tools",
+    "kiro": "kiro-cli --trust-tools --no-interactive --output-format --trust-all-tools --agent-engine",
     "antigravity": "agy --output-format",
 }
 UNVERIFIED = ("cursor", "kiro", "antigravity")
@@ -41,6 +41,8 @@ exit "$(cat "$here/status")"
 def said(host, text):
     """The events of a model's message."""
     message = {"role": "assistant", "content": [{"type": "text", "text": text}], "stopReason": "stop"}
+    chunks = ({"sessionUpdate": "agent_message_chunk", "content": {"text": part}} for part in (text[:5], text[5:]))
+    updates = [{"sessionUpdate": "tool_call"}, *chunks]
     return {
         "claude": [{"type": "result", "subtype": "success", "is_error": False, "result": text}],
         "codex": [{"type": "item.completed", "item": {"type": "agent_message", "text": text}}],
@@ -48,13 +50,16 @@ def said(host, text):
         "copilot": [{"type": "assistant.message", "data": {"content": text}}],
         "opencode": [{"type": "text", "part": {"text": text}}],
         "pi": [{"type": "agent_end", "messages": [{"role": "user"}, message]}],
-        "cursor": [{"type": "result", "is_error": False, "result": text}],
-        "kiro": [{"type": "runFinished", "data": {"finalText": text}}],
+        "cursor": [{"type": "tool_call"}, {"type": "assistant", "message": message}],
+        "kiro": [{"type": "sessionUpdate", "data": {"update": each}} for each in updates],
         "antigravity": [{"status": "SUCCESS", "response": text}],
     }[host]
 
 
 ENDING = {"codex": [{"type": "turn.completed"}], "copilot": [{"type": "result", "exitCode": 0}]}
+# Their last event joins all that was said.
+ENDING["cursor"] = [{"type": "result", "is_error": False, "result": f"Let me look.{GOOD}"}]
+ENDING["kiro"] = [{"type": "runFinished", "data": {"status": "success", "finalText": f"Let me look.{GOOD}"}}]
 ERROR = {
     "claude": [{"type": "result", "subtype": "success", "is_error": True, "result": WHY}],
     "codex": [{"type": "turn.failed", "error": {"message": WHY}}],

@@ -81,7 +81,7 @@ def warnings_of_a_write(project):
 def memories(project, brain, kind):
     settle(project)
     found = [yaml.safe_load(path.read_text().split("---\n")[1]) for path in brain.glob("memory/*.md")]
-    return [memory for memory in found if memory["type"] == kind]
+    return [memory for memory in found if memory["tags"] == [kind]]
 
 
 @pytest.fixture
@@ -229,7 +229,8 @@ def test_a_sink_that_crashes_at_import_is_a_warning(project, home, bus, code, sa
 
 def test_the_brain_remembers_each_break_and_a_flake_once(project, home):
     brain = home / ".wicked-brain/projects/project"
-    brain.mkdir(parents=True)
+    (brain / "_meta").mkdir(parents=True)
+    (brain / "_meta/config.json").write_text("{}")
     project.git("init")
     runs = []
     for word in ("up", "down", "down", "up", "down"):
@@ -251,3 +252,9 @@ def test_a_break_or_a_fix_in_the_source_is_no_flake(project, home):
         runs.append(project.run(steps("grep up state.txt"))["run_id"])
     assert [memory["run_id"] for memory in memories(project, home, "failure-pattern")] == [runs[2]]
     assert memories(project, home, "flake-signal") == []
+
+
+def test_a_folder_without_a_brains_config_is_no_brain(project, home):
+    (home / ".wicked-brain/projects/project").mkdir(parents=True)
+    project.write("scenarios/case.md", PASSING)
+    assert "sent no events: wicked-brain" in project.cli("run", "--init").stderr

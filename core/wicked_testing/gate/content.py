@@ -32,7 +32,7 @@ class Content:
 
     def counting(self, paths: Iterable[str], inputs: Inputs) -> list[str]:
         """Those of `paths` that count for a scenario with these inputs."""
-        found = [path for path in paths if path not in self.outputs]
+        found = [path for path in paths if path not in self.outputs and not kinds.is_task_list(path)]
         if self._sources.not_source:
             found = [path for path in found if not self._sources.not_source.match(path)]
         if not inputs:

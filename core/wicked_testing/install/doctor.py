@@ -1,16 +1,20 @@
 """The checks of `doctor`. Each finding has its fix."""
 
+import json
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wicked_testing import __version__
 from wicked_testing.errors import WickedError
+from wicked_testing.install.hooks import describe_hook
 from wicked_testing.install.plan import Wishes, make_plan
 from wicked_testing.install.receipt import RECEIPT
 from wicked_testing.install.state import duplicates, installed_version, is_installed, other_places
@@ -21,6 +25,7 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.prune import evidence_size
 from wicked_testing.ledger.runs import open_ledger
 from wicked_testing.ledger.upkeep import statistics
+from wicked_testing.model.hosts import StopHook
 from wicked_testing.model.skill import Skill
 from wicked_testing.model.text import plural
 from wicked_testing.plugins.discovery import OUR_PACKAGE
@@ -127,6 +132,8 @@ def _install(registry: Registry, skills: Sequence[Skill], target: Target) -> Ite
     except (WickedError, OSError) as error:
         yield Check(name, "fail", str(error), error.hint if isinstance(error, WickedError) else "Mend its permissions.")
         return
+    if plan.before and plan.before.hosts[name].hook:
+        yield from _hook(registry, target, plan.before.hosts[name].hook, update)
     recorded = [target.skills / file for file in (plan.before.files if plan.before else ())]
     recorded += [target.root / file for file in (plan.before.hosts[name].files if plan.before else ())]
     if missing := [path for path in recorded if not path.exists()]:
@@ -145,6 +152,29 @@ def _install(registry: Registry, skills: Sequence[Skill], target: Target) -> Ite
     for other in duplicates(target):
         message = f"Duplicate skills: {name} finds them in {target.skills} and in {other}, and then loads neither."
         yield Check(name, "warn", message, f"Keep one copy: {_command_for('uninstall', target)}")
+
+
+def _hook(registry: Registry, target: Target, command: str, update: str) -> Iterator[Check]:
+    """A host skips a hook that cannot start, and the agent's claims then go unchecked."""
+    hook = describe_hook(registry, target, command)
+    if not hook:
+        return
+    for typed in re.findall(r'"((?:[^"\\]|\\.)*?) gate --hook\b', _read(target.root / hook.file)):
+        with suppress(ValueError):
+            words = shlex.split(json.loads(f'"{typed}"'))
+            if len(words) == 1 and "$" not in words[0] and not shutil.which(Path(words[0]).expanduser()):
+                fix = update if words == shlex.split(command)[:1] else f"Take it out of {hook.file}, and run {update}"
+                yield Check(target.name, "fail", f"The stop hook runs {words[0]}, which is not there.", fix)
+    folders = dict.fromkeys([target.root, target.host.home, project_root() / target.host.project])
+    for file, pattern in hook.switches.items() if isinstance(hook, StopHook) else ():
+        for path in (folder / file for folder in folders if re.search(pattern, _read(folder / file))):
+            yield Check(target.name, "warn", f"{path} turns hooks off, so the stop hook does not run.", "Turn them on.")
+
+
+def _read(path: Path) -> str:
+    with suppress(OSError):
+        return path.read_text(errors="replace")
+    return ""
 
 
 def _some(paths: Sequence[Path]) -> str:

@@ -6,16 +6,18 @@ import re
 import shlex
 import shutil
 import sysconfig
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from wicked_testing.errors import WickedError
 from wicked_testing.install.changes import Change
 from wicked_testing.install.disk import left_by_a_kill
-from wicked_testing.install.receipt import HostEntry
+from wicked_testing.install.receipt import HostEntry, stays_inside
 from wicked_testing.install.rendering import Content
 from wicked_testing.install.targets import Target
-from wicked_testing.model.hosts import StopHook
+from wicked_testing.model.hosts import StopHook, StopScript
 from wicked_testing.plugins.registry import Registry
 
 
@@ -24,6 +26,7 @@ class HookPlan(NamedTuple):
     command: str = ""
     made_file: bool = False
     advice: str = ""
+    files: Mapping[str, Content] = MappingProxyType({})  # of ours, kept like the host's other files
 
 
 def our_program() -> str | None:
@@ -31,14 +34,26 @@ def our_program() -> str | None:
     return str(script) if script.is_file() else shutil.which("wicked-testing")
 
 
+def describe_hook(registry: Registry, target: Target, command: str) -> StopHook | StopScript | None:
+    if target.name not in registry.names("installers"):
+        return None
+    hook = registry.call("installers", target.name, "wicked_stop_hook", object, command=command, scope=target.scope)
+    with registry.blame("installers", target.name):
+        if hook is None or (isinstance(hook, StopHook | StopScript) and stays_inside(hook.file)):
+            return hook
+        raise TypeError("wicked_stop_hook must return a StopHook or a StopScript, with a file in the host's folder")
+
+
 def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: bool) -> HookPlan:
     # A host does not always have the PATH of the user's shell, but a project's settings go to other machines.
     program = our_program() if target.scope == "user" else None
     command = f"{shlex.quote(program or 'wicked-testing')} gate --hook"
-    hook = None
-    if (wanted or before.hook) and target.name in registry.names("installers"):
-        hook = registry.call(
-            "installers", target.name, "wicked_stop_hook", StopHook, command=command, scope=target.scope
+    hook = describe_hook(registry, target, command) if wanted or before.hook else None
+    if isinstance(hook, StopScript):
+        return (
+            HookPlan([], command, False, hook.advice, {hook.file: Content(hook.text.encode())})
+            if wanted
+            else HookPlan([])
         )
     if not hook:
         return HookPlan([], advice="It has no stop hook, so none was added." if wanted else "")

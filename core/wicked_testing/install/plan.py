@@ -63,8 +63,8 @@ def make_plan(registry: Registry, skills: Sequence[Skill], targets: Sequence[Tar
     for target in targets:
         entry = hosts.pop(target.name, HostEntry())
         wanted = {} if wishes.remove else host_files(registry, skills, target)
-        own = compare(target.root, wanted, entry.files, wishes.force, swept)
         hook = plan_hook(registry, target, entry, not wishes.remove and (wishes.hooks or bool(entry.hook)))
+        own = compare(target.root, {**wanted, **hook.files}, entry.files, wishes.force, swept)
         changes += [*own.changes, *hook.changes]
         if not wishes.remove:
             hosts[target.name] = HostEntry(own.hashes, hook.command, hook.made_file)

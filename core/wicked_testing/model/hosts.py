@@ -10,6 +10,9 @@ from wicked_testing.model.review import Isolation
 
 Role = Literal["writer", "executor", "reviewer"]
 Scope = Literal["user", "project"]
+# finished: the agent means to end its turn. continued: it ends a turn that a hook added. waiting: a command still runs
+# in the background. unfinished: it was stopped or failed, only plans, or waits for another agent.
+StopPhase = Literal["finished", "continued", "waiting", "unfinished"]
 
 ROLE_VARIABLE = "WICKED_TESTING_ROLE"  # set for an AI CLI that plays a role, so that our stop hook leaves it alone
 
@@ -36,6 +39,26 @@ class StopHook:
     entry: Mapping[str, Any]
     required: Mapping[str, Any] = field(factory=dict)  # keys that the file must have at its top
     advice: str = ""
+    # By file in the host's folder, a regular expression that finds the setting that turns all hooks off.
+    switches: Mapping[str, str] = field(factory=dict)
+
+
+@frozen(kw_only=True)
+class StopScript:
+    """A file of ours that the host loads, for a host with no setting that runs a command."""
+
+    file: str  # inside the host's folder
+    text: str
+    advice: str = ""
+
+
+@frozen(kw_only=True)
+class StopEvent:
+    """What a host says when its agent stops."""
+
+    folders: tuple[Path, ...] = ()  # those that the agent works in; by default, the hook's own
+    session: str = ""
+    phase: StopPhase = "finished"
 
 
 @frozen

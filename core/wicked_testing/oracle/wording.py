@@ -1,11 +1,13 @@
 """The sentence that opens each answer."""
 
+import shlex
 from collections import Counter
 from collections.abc import Callable
 
+from wicked_testing.data import data_folder
 from wicked_testing.model.index import Record
 from wicked_testing.model.text import one_line, plural
-from wicked_testing.oracle.catalogue import Filters
+from wicked_testing.oracle.catalogue import BOOTSTRAP, Filters
 
 _GATE = "That is history: `gate` says whether the code as it is now is proven."
 # For an answer that is a list: what a row is, and what is said of the rows.
@@ -44,6 +46,9 @@ def sentence(query: str, filters: Filters, rows: list[Record], more: bool = Fals
         rest = " There are more: raise --limit to see them." if more and query != "recent_runs" else ""
         return f"{count} {said.format(status=filters.status)}".strip() + f"{scope}.{rest}"
     nothing, describe = _OTHERS[query]
+    if not rows and filters.scenario == BOOTSTRAP:  # `install` runs it in a project that it then removes.
+        command = shlex.join(["wicked-testing", "run", str(data_folder("scenarios") / "test-runner.md")])
+        return f"{nothing}{scope}. To get one, run: {command}"
     return describe(rows, scope) if rows else f"{nothing}{scope}."
 
 

@@ -9,6 +9,7 @@ from wicked_testing.gate.promises import Promises
 from wicked_testing.gate.rules import Part, judge, promises_of
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
+from wicked_testing.gate.stops import forget_stops
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.suites import declare_suite
 from wicked_testing.model.gate import Gate
@@ -73,6 +74,8 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     left_out = [item.name for item in statuses.scope.items if not whole and (item.name, item.path) not in places]
     if interrupted or error:
         gate = gate._replace(passed=False)
+    if gate.passed and whole:
+        forget_stops(ledger.root)
     return Proof(gate, runs, reused, left_out, interrupted, error, declared)
 
 

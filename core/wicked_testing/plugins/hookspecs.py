@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pluggy
+
+from wicked_testing.model.hosts import StopEvent, StopScript
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -154,8 +156,25 @@ class InstallerHooks:
         """Called once an install. Return more files, by path inside the host's folder. The skills go in `folder`."""
 
     @hookspec(firstresult=True)
-    def wicked_stop_hook(self, command: str, scope: Scope) -> StopHook | None:
+    def wicked_stop_hook(self, command: str, scope: Scope) -> StopHook | StopScript | None:
         """Called for `install --hooks`. Say how the host is told to run `command` when its agent stops."""
+
+    @hookspec(firstresult=True)
+    def wicked_read_stop(self, event: dict[str, Any]) -> StopEvent | None:
+        """Called by `gate --hook`, for each host until one answers.
+
+        event: the JSON that the hook was given.
+        Return what it means, or None when it is not this host's.
+        """
+
+    @hookspec(firstresult=True)
+    def wicked_stop_reply(self, reason: str, message: str) -> dict[str, Any] | None:
+        """Called for the host that read the event, when there is something to say.
+
+        reason: why the agent must go on. It is empty when the agent may stop.
+        message: what to show the person then.
+        Return the JSON for the host, or None to say nothing.
+        """
 
     @hookspec(firstresult=True)
     def wicked_launch(self, role: Role, scratch: Path) -> Launch | None:

@@ -92,6 +92,11 @@ def is_tool_state(path: str | PurePath) -> bool:
     return bool(_TOOL_FOLDER.search(str(path)))
 
 
+def is_task_list(path: str) -> bool:
+    """True for the list that Kiro ticks after a task, when its tests have already run."""
+    return path.startswith(".kiro/specs/") and path.endswith("/tasks.md")
+
+
 def is_settings(path: str) -> bool:
     """True for a file that says how code is built or run."""
     return bool(_SETTINGS.fullmatch(path.rpartition("/")[2].lower()))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wicked_testing.api import Event, RunHistory
 
 _TIERS = {"failure-pattern": "semantic", "flake-signal": "episodic"}
+_TYPE = "gotcha"  # wicked-brain has five types of its own, so our kind is a tag
 
 
 @hookimpl
@@ -38,12 +39,15 @@ def wicked_deliver(event: Event, root: Path, history: Callable[[], RunHistory | 
 
 
 def _find_brain(root: Path) -> Path | None:
-    if chosen := os.environ.get("WICKED_BRAIN_PATH"):
-        places = [chosen]
-    else:
-        places = [f"~/.wicked-brain/projects/{root.name}", "~/.wicked-brain"]
     # Unlike Path's methods, these raise nothing when there is no home or it cannot be read.
-    return next((Path(place) for place in map(os.path.expanduser, places) if os.path.isdir(place)), None)  # noqa: PTH112
+    if chosen := os.environ.get("WICKED_BRAIN_PATH"):
+        return Path(place) if os.path.isdir(place := os.path.expanduser(chosen)) else None  # noqa: PTH111, PTH112
+    name = re.sub(r"[^a-z0-9]+", "-", root.name.lower()).strip("-")
+    places = map(
+        os.path.expanduser, [f"~/.wicked-brain/projects/{each}" for each in (name, root.name)] + ["~/.wicked-brain"]
+    )
+    # Without that file, the last is only the parent of other projects' brains.
+    return next((Path(place) for place in places if os.path.isfile(f"{place}/_meta/config.json")), None)  # noqa: PTH113
 
 
 def _remember(brain: Path, kind: str, subject: str, description: str, body: str, event: Event) -> None:
@@ -55,7 +59,8 @@ def _remember(brain: Path, kind: str, subject: str, description: str, body: str,
     fields = {
         "name": slug,
         "description": " ".join("".join(c if c.isprintable() else " " for c in description).split()),
-        "type": kind,
+        "type": _TYPE,
+        "tags": [kind],
         "tier": _TIERS[kind],
         "source": event.payload["domain"],
         "source_version": event.payload["wicked_testing_version"],

@@ -8,7 +8,9 @@ from wicked_testing.cli.choosing import add_base
 from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.stop_hook import stop_hook
-from wicked_testing.gate.rules import check_gate
+from wicked_testing.gate.rules import judge
+from wicked_testing.gate.status import Statuses
+from wicked_testing.gate.stops import forget_stops, hash_work
 from wicked_testing.ledger.names import retire
 from wicked_testing.ledger.runs import open_ledger
 from wicked_testing.model.gate import Gate
@@ -26,23 +28,21 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Options) -> Reply:
-    def objection(root: Path) -> str | None:
-        gate, command = _check(root, options)
-        return None if gate.passed else gate_text(gate, command)
-
     if options.hook:
-        answer = stop_hook(objection)
+        answer = stop_hook(lambda root: _check(root, options))
         return Reply(answer, json.dumps(answer) if answer else "")
-    gate, command = _check(Path.cwd(), options)
+    gate, command, _ = _check(Path.cwd(), options)
     return Reply(gate_data(gate, command), gate_text(gate, command), 0 if gate.passed else 1)
 
 
-def _check(folder: Path, options: Options) -> tuple[Gate, str | None]:
+def _check(folder: Path, options: Options) -> tuple[Gate, str | None, str]:
     with open_ledger(folder) as ledger:
         if options.forget:
             retire(ledger, options.forget)
             note(f"{options.forget} is retired.")
-        gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict, options.base)
-        return gate, clearing_command(
-            ledger, gate, options.allow_unreviewed, whole=not options.paths, base=options.base
-        )
+        statuses = Statuses(ledger, options.paths)
+        gate = judge(statuses, options.allow_unreviewed, options.strict, options.base)
+        if gate.passed and not options.paths and not options.hook:
+            forget_stops(ledger.root)
+        command = clearing_command(ledger, gate, options.allow_unreviewed, whole=not options.paths, base=options.base)
+        return gate, command, hash_work(statuses) if options.hook else ""
