@@ -128,7 +128,7 @@ def test_ranges(spec, inside, outside):
 
 def test_doctor_fails_on_a_hook_whose_program_is_gone(project, home):
     install(project, "--cli=claude", "--hooks")
-    for path in (home / ".claude/settings.json", home / ".claude" / RECEIPT):
+    for path in (home / ".claude/settings.json", home / ".claude/skills" / RECEIPT):
         path.write_text(path.read_text().replace("/wicked-testing gate", "/gone/wicked-testing gate"))
     failed = findings(project, exit_code=1)[0]
     assert "gone/wicked-testing, which is not there" in failed["message"]
