@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     from wicked_testing.oracle.answers import ask as ask
     from wicked_testing.oracle.catalogue import Filters as Filters
     from wicked_testing.pipeline.assessing import assess as assess
+    from wicked_testing.pipeline.reported_runs import ReportedRuns as ReportedRuns
     from wicked_testing.plugins.hookspecs import hookimpl as hookimpl
     from wicked_testing.plugins.specialists import Specialist as Specialist
     from wicked_testing.source.kinds import SCRIPT_SUFFIXES as SCRIPT_SUFFIXES
@@ -103,6 +104,7 @@ _EXPORTS = {
     "model.skill": ["Skill"],
     "data": ["data_folder"],
     "pipeline.assessing": ["assess"],
+    "pipeline.reported_runs": ["ReportedRuns"],
     "plugins.specialists": ["Specialist"],
     "model.assessment": ["Analysis", "Assessment", "Inputs"],
     "model.report_file": ["ReportFile"],

@@ -1,9 +1,11 @@
 import shutil
+import warnings
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.report import CHROMIUM_FLAGS
+from firefox import launch
 
 expect.set_options(timeout=30_000)
 
@@ -13,6 +15,18 @@ def chromium():
     path = shutil.which("chromium")
     assert path, "These tests need chromium on PATH."
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS) as made:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    """None when the system has none."""
+    path = shutil.which("firefox") or shutil.which("firefox-esr")
+    if not path:
+        warnings.warn("There is no firefox on PATH, so only Chromium is tested.", stacklevel=1)
+        yield None
+        return
+    with launch(path, tmp_path_factory.mktemp("firefox")) as made:
         yield made
 
 

@@ -338,7 +338,9 @@ class History:
 
         report = self.here.json("report", "--format", "junit", exit_code=0)
         shown, stale = {}, set()
-        for case in ElementTree.fromstring(report["report"]).iter("testcase"):
+        answer, *cases = ElementTree.fromstring(report["report"]).iter("testcase")
+        assert (answer.find("failure") is None) == gate.passed
+        for case in cases:
             facts = {each.get("name"): each.get("value") for each in case.iter("property")}
             shown[case.get("name")] = facts["run_id"], facts["verdict"]
             if STALE.search(ElementTree.tostring(case, encoding="unicode")):
@@ -404,7 +406,7 @@ def test_a_ctrf_report_tells_a_stale_pass_from_a_proven_one(project):
     history.change({"web/page.txt": "# bad  0\n"})
     assert project.json("gate")["proven"] == ["api"]
 
-    tests = json.loads(project.cli("report", "--format", "ctrf").stdout)["results"]["tests"]
+    tests = json.loads(project.cli("report", "--format", "ctrf").stdout)["results"]["tests"][1:]
     facts = {test["name"]: [*test.items(), *test["extra"].items()] for test in tests}
     marked = {name for name in facts for key, value in facts[name] if is_stale_mark(key, value)}
     assert set(facts) - marked == {"api"}

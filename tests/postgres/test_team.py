@@ -95,7 +95,7 @@ def test_another_machines_pass_proves_nothing_here(machine):
         assert [blocker["reason"] for blocker in each.json("gate", exit_code=1)["blockers"]] == [reason]
     assert here.json("show")["run_id"] == failed
     assert "ERR_RUN_NOT_FOUND" in here.cli("show", passed).stderr
-    assert "ERR_RUN_NOT_FOUND" in fresh.cli("report").stderr
+    assert [fresh.json("report")[key] for key in ("passed", "count")] == [False, 0]
     assert [here.json("report", "--since", "1d")[key] for key in ("verdict", "count")] == ["FAIL", 1]
     assert here.cli("verify", "--all").returncode == 0
     stats = here.json("stats")

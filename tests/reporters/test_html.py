@@ -11,7 +11,7 @@ from benchmarks.report import png
 from ledgers import edit, on_disk, seed
 from support import CHECKOUT, steps
 
-ROW = ("id", "scenario", "verdict", "seal", "started_at", "duration_ms", "unreviewed", "chosen", "reason")
+ROW = ("id", "scenario", "verdict", "seal", "started_at", "duration_ms", "unreviewed", "chosen", "tags", "reason")
 
 
 class Report:
@@ -56,7 +56,8 @@ def test_no_text_of_a_user_becomes_markup(project):
 
 def test_stdout_gets_the_same_page(project):
     project.run(steps("echo héllo"))
-    assert project.cli("report", "--format", "html").stdout.strip() == Report(project).text.strip()
+    printed = project.cli("report", "--format", "html", "--since", "1d").stdout
+    assert printed.strip() == Report(project, "--since", "1d").text.strip()
 
 
 def test_a_broken_seal_is_no_pass_anywhere(project):
@@ -128,19 +129,58 @@ def test_flaky_and_regressed_are_the_oracles(project):
     project.write("scenarios/new.md", steps("echo hello"))
     report = Report(project)
     flake, total = report.scenarios["flake"], report.scenarios["total"]
-    assert report.data["health"] == {"failing": 1, "flaky": 1, "never-run": 1}
+    assert report.data["health"] == {"failing": 1, "unproven": 1, "never-run": 1}
     assert (flake["flaky"]["passed"], flake["flaky"]["failed"], flake["flaky"]["basis"]) == (1, 1, "same-source")
     assert (total["regression"]["run_id"], total["regression"]["files"]) == (broke["run_id"], ["total.sh"])
     assert "regression" not in flake and "flaky" not in total
 
 
-def test_one_runs_report_holds_no_other_scenarios_output(project):
-    earlier, run = project.run(steps("echo first; false")), project.run(steps("echo second"))
-    other = project.run(steps("echo elsewhere"), name="other")
+def test_one_runs_report_holds_no_other_run(project):
+    project.run(steps("echo earlier; false"))
+    run = project.run(steps("echo second"))
+    project.run(steps("echo other-output"), name="other")
     report = Report(project, "--run", run["run_id"])
-    assert report.data["summary"]["counts"] == {"PASS": 1}
-    assert report.file(earlier, "artifacts/step-1.stdout.txt") == "first\n"
-    assert other["run_id"] in report.runs and "elsewhere" not in report.text
+    assert (report.data["summary"]["counts"], report.data["gate"]) == ({"PASS": 1}, None)
+    assert (list(report.runs), list(report.scenarios)) == ([run["run_id"]], ["case"])
+    assert "other-output" not in report.text
+
+
+@pytest.mark.parametrize(
+    ("line", "after", "below"),
+    [("Error: the tax is wrong", "exit 1", ""), ("card 4242", "true", '**Assert**: stdout NOT_CONTAINS "card 4242"')],
+)
+def test_long_output_keeps_the_part_around_the_failure(project, line, after, below):
+    run = project.run(steps((f"seq 50000; echo '{line}'; seq 50001 100000; {after}", below)))
+    text = Report(project).file(run, "artifacts/step-1.stdout.txt")
+    assert text.startswith("1\n2\n") and f"49999\n50000\n{line}\n50001\n" in text and text.endswith("\n100000\n")
+    assert text.count("bytes left out") == 2 and len(text) < 16_200
+
+
+def test_a_long_reason_ends_with_a_whole_word(project):
+    run = project.run(steps("false").replace(": check", ": " + "international " * 30))
+    report = Report(project)
+    assert report.data["reasons"][report.runs[run["run_id"]]["reason"]].endswith(" international …")
+    assert " international … |" in project.cli("report").stdout
+
+
+def test_a_scenario_stands_as_the_gate_has_it_not_as_its_last_run(project):
+    for code in ("echo 42", "false"):
+        project.write("total.sh", code)
+        last = project.run(steps("sh total.sh"))
+    project.write("total.sh", "echo 42")
+    report = Report(project)
+    assert (report.data["gate"]["passed"], report.data["health"]) == (True, {"passing": 1})
+    assert report.runs[last["run_id"]]["tags"] == "stale"
+
+
+def test_a_huge_suite_keeps_its_failure_and_the_budget(project):
+    name = "a-long-name-" * 12
+    project.write("tap.sh", f"echo 1..40001; seq 40000 | sed 's/.*/ok & {name}&/'; echo not ok 40001 last; exit 1")
+    project.run(steps("sh tap.sh"))
+    report = Report(project)
+    ((first, *rest),) = (table["rows"] for table in report.data["tests"])
+    assert (first[0], first[2]) == ("last", "F") and len(report.text.encode()) < 10_000_000
+    assert report.data["left_out"]["Single tests, those that passed first"] == 40_000 - len(rest) > 0
 
 
 def test_long_output_keeps_its_ends_and_says_so(project):

@@ -16,11 +16,13 @@ from wicked_testing.ledger.config import CONFIG, parse_config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.suites import read_suites
 from wicked_testing.model.change import Waived
+from wicked_testing.model.clock import timestamp
 from wicked_testing.model.gate import Gate, Objection
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import verdict_of
 from wicked_testing.model.text import one_line, plural
 from wicked_testing.source.fingerprint import differing
+from wicked_testing.source.git import answer
 from wicked_testing.source.git_hook import Outgoing, find_outgoing
 from wicked_testing.source.globs import compile_glob
 from wicked_testing.source.listing import read_commit
@@ -131,6 +133,9 @@ def _judge_content(promises: Promises, allow_unreviewed: bool, strict: bool, who
         change=summarise_change(promises),
         fails_on={status.item.name: status.fails_on for status in found if status.fails_on},
         cited=frozenset(promises.history.cited),
+        commit=statuses.content.source.commit,
+        branch=answer(statuses.ledger.root, "symbolic-ref", "--short", "-q", "HEAD"),
+        judged_at=timestamp(),
     )
 
 

@@ -49,3 +49,6 @@ class Gate(NamedTuple):
     change: ChangeSummary | None = None
     fails_on: Mapping[str, str] = MappingProxyType({})  # by name: the commit that an unproven run had to fail on
     cited: frozenset[str] = frozenset()  # earlier runs that an objection rests on
+    commit: str | None = None  # HEAD; the files that were judged may differ from it
+    branch: str | None = None
+    judged_at: str = ""

@@ -151,4 +151,7 @@ class AuditedRun(RunResult):
     seal: Seal
     seal_notes: tuple[str, ...] = ()  # what is broken, or why it cannot be verified
     stale: bool = False  # under `report`: the source has changed since
+    pruned: bool = False  # under `report`, as are the next two
+    removed: bool = False  # its scenario or suite is gone
+    rejected: bool = False  # by a reviewer: this run, or an earlier one whose FAIL still stands
     listed_tests: tuple[TestResult, ...] = ()  # under `report --tests`, when the seal holds

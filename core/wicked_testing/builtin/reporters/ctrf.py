@@ -8,7 +8,15 @@ from datetime import datetime
 from typing import Any
 
 from wicked_testing.api import AuditedRun, Gate, RunResult, TestResult, hookimpl, printable
-from wicked_testing.builtin.reporters.plain import account_of, distinct_names, listed_tests, needs_own_case
+from wicked_testing.builtin.reporters.plain import (
+    GATE_CASE,
+    account_of,
+    distinct_names,
+    explain_gate,
+    listed_tests,
+    needs_own_case,
+    summarise_gate,
+)
 
 # INCONCLUSIVE is not CTRF's "other", which its tools let through.
 _STATUS = {"PASS": "passed", "FAIL": "failed", "INCONCLUSIVE": "failed"}
@@ -17,7 +25,7 @@ _STATUS = {"PASS": "passed", "FAIL": "failed", "INCONCLUSIVE": "failed"}
 @hookimpl
 def wicked_report(runs: Sequence[RunResult], gate: Gate | None) -> str:
     wholes = [_test(run) for run in runs]
-    tests = []
+    tests = [_gate_test(gate)] if gate else []
     for run, whole in zip(runs, wholes, strict=True):
         own = listed_tests(run)
         tests += [_single_test(test, name, whole) for test, name in zip(own, distinct_names(own), strict=True)]
@@ -35,6 +43,21 @@ def wicked_report(runs: Sequence[RunResult], gate: Gate | None) -> str:
         waived = [{"id": each.id, "reason": each.reason, "tests": each.tests} for each in gate.waived]
         results["extra"] = {"waived": waived}
     return json.dumps({"reportFormat": "CTRF", "specVersion": "0.0.0", "results": results}, indent=2) + "\n"
+
+
+def _gate_test(gate: Gate) -> dict[str, Any]:
+    """Every run may have passed while the gate is closed, and readers look only at tests."""
+    blockers = [{"id": each.id, "scenario": each.scenario, "reason": each.reason} for each in gate.blockers]
+    facts = {key: getattr(gate, key) for key in ("commit", "branch", "base", "judged_at")}
+    return {
+        "name": GATE_CASE,
+        "status": "passed" if gate.passed else "failed",
+        "rawStatus": "open" if gate.passed else "closed",
+        "duration": 0,
+        "message": summarise_gate(gate),
+        "trace": explain_gate(gate),
+        "extra": {"blockers": blockers, **facts},
+    }
 
 
 def _single_test(test: TestResult, name: str, whole: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wicked_testing.api import Gate, RunResult, TestResult, hookimpl, printable
-from wicked_testing.builtin.reporters.plain import account_of, distinct_names, listed_tests, needs_own_case
+from wicked_testing.builtin.reporters.plain import (
+    GATE_CASE,
+    account_of,
+    distinct_names,
+    explain_gate,
+    listed_tests,
+    needs_own_case,
+    summarise_gate,
+)
 
 _OUTCOMES = {"FAIL": "failure", "INCONCLUSIVE": "error", "PARTIAL": "skipped"}
 
@@ -14,7 +22,7 @@ _OUTCOMES = {"FAIL": "failure", "INCONCLUSIVE": "error", "PARTIAL": "skipped"}
 @hookimpl
 def wicked_report(runs: Sequence[RunResult], gate: Gate | None) -> str:
     names = Counter((run.scenario_path, run.scenario) for run in runs)
-    cases = []
+    cases = [_gate_case(gate)] if gate else []
     for run in runs:
         # Readers keep one case of a name, or take a later pass for a retry that made up for the failure.
         suffix = f" [{run.run_id[:8]}]" if names[run.scenario_path, run.scenario] > 1 else ""
@@ -43,6 +51,19 @@ def wicked_report(runs: Sequence[RunResult], gate: Gate | None) -> str:
     # XML has no way to write these two, nor the control characters.
     document = re.sub("[\ufffe\uffff]", "\ufffd", printable(tostring(root, encoding="unicode")))
     return f'<?xml version="1.0" encoding="utf-8"?>\n{document}\n'
+
+
+def _gate_case(gate: Gate) -> Element:
+    """Every run may have passed while the gate is closed, and readers look only at cases."""
+    case = Element("testcase", name=GATE_CASE, classname=GATE_CASE, time=_seconds(0))
+    properties = SubElement(case, "properties")
+    for key in ("commit", "branch", "base", "judged_at"):
+        SubElement(properties, "property", name=key, value=getattr(gate, key) or "")
+    if gate.passed:
+        SubElement(case, "system-out").text = explain_gate(gate)
+    else:
+        SubElement(case, "failure", type="gate", message=summarise_gate(gate)).text = explain_gate(gate)
+    return case
 
 
 def _test_case(run: RunResult, test: TestResult, name: str) -> Element:

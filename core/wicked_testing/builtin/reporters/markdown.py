@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from wicked_testing.api import AuditedRun, Gate, RunResult, StepResult, hookimpl, printable, shorten
+from wicked_testing.api import Gate, RunResult, StepResult, hookimpl, printable, shorten
 from wicked_testing.builtin.reporters.markdown_gate import gate_parts
-from wicked_testing.builtin.reporters.markdown_text import as_text
+from wicked_testing.builtin.reporters.markdown_text import as_text, fit
+from wicked_testing.builtin.reporters.words import ONLY_THESE_RUNS, cut_at_word, list_tags
 
 _STATUS_WORDS = {"PASS": "passed", "FAIL": "failed", "SKIPPED": "skipped"}
 _WORST_FIRST = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
 _MOST_TESTS = 10
-_HALF_A_COMMENT = 25_000  # GitHub takes 65,536 characters
+_COMMENT = 50_000  # GitHub takes 65,536 characters
 
 
 @hookimpl
@@ -31,44 +32,31 @@ def _as_they_ran(runs: Sequence[RunResult]) -> str:
 
 def _for_a_pull_request(runs: Sequence[RunResult], gate: Gate | None) -> str:
     """The worst first, and short enough for a comment."""
-    if gate and not runs:
-        return "\n\n".join(gate_parts(gate))
     ordered = sorted(runs, key=lambda run: (_WORST_FIRST.index(run.verdict), not run.unreviewed))
-    rows = [
-        _row(
-            run.verdict,
-            as_text(shorten(run.scenario, 100)),
-            _seconds(run.duration_ms),
-            as_text(shorten(_outcome(run), 200)),
-        )
-        for run in ordered
-    ]
-    details = ["\n".join(_run(run)) for run in ordered if run.verdict != "PASS" or run.unreviewed]
-    table = ["| Verdict | Scenario | Duration | Reason |", "|---|---|---|---|", *_fitting(rows, "runs")]
-    parts = [f"# wicked-testing: {ordered[0].verdict}", f"**Runs**: {_totals(runs)}", "\n".join(table)]
-    if stale := sum(isinstance(run, AuditedRun) and run.stale for run in runs):
-        parts[0] += ", but stale"
-        parts.insert(
-            2,
-            f"**Stale**: {stale} of these runs tested other code or checks, and prove nothing of today's.",
-        )
+    stale = sum("stale" in list_tags(run) for run in runs)
     if gate:
-        parts[:1] = gate_parts(gate)
-    return "\n\n".join([*parts, *_fitting(details, "runs' details")])
+        parts = list(gate_parts(gate))
+    else:
+        parts = [f"# wicked-testing: {ordered[0].verdict}" + (", but stale" if stale else ""), ONLY_THESE_RUNS]
+    if not runs:
+        return "\n\n".join(parts)
+    parts.append(f"**Runs**: {_totals(runs)}")
+    if stale:
+        parts.append(f"**Stale**: {stale} of these runs tested other code or checks, and prove nothing of today's.")
+    room = (_COMMENT - sum(map(len, parts))) // 2
+    rows = fit([_run_row(run) for run in ordered], "runs", room)
+    parts.append("\n".join(["| Verdict | Scenario | Duration | Reason |", "|---|---|---|---|", *rows]))
+    details = ["\n".join(_run(run)) for run in ordered if run.verdict != "PASS" or run.unreviewed]
+    return "\n\n".join([*parts, *fit(details, "runs' details", room)])
+
+
+def _run_row(run: RunResult) -> str:
+    name, reason = as_text(shorten(run.scenario, 100)), as_text(cut_at_word(_outcome(run), 200))
+    return _row(", ".join([run.verdict, *list_tags(run)]), name, _seconds(run.duration_ms), reason)
 
 
 def _outcome(run: RunResult) -> str:
     return str(run.tests) if run.tests and run.verdict == "PASS" and not run.unreviewed else run.reason
-
-
-def _fitting(parts: Sequence[str], what: str) -> list[str]:
-    kept, room = [], _HALF_A_COMMENT
-    for part in parts:
-        if len(part) < room:
-            kept.append(part)
-            room -= len(part) + 2
-    left_out = len(parts) - len(kept)
-    return [*kept, f"\n{left_out} more {what} are left out; the HTML report has room."] if left_out else kept
 
 
 def _totals(runs: Sequence[RunResult]) -> str:

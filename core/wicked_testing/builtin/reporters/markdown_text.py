@@ -1,6 +1,7 @@
-"""Users' text, made safe for Markdown."""
+"""Users' text, made safe for Markdown and short enough for a comment."""
 
 import re
+from collections.abc import Sequence
 
 _CODE_OR_MARKUP = re.compile(r"(?<!`)(`+)(?!`).{1,400}?(?<!`)\1(?!`)|[\\`\[*~]|<(?![ =])|&(?=#?\w+;)|(?<!\w)_")
 
@@ -14,3 +15,14 @@ def as_code(text: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     space = " " if "`" in text else ""
     return f"{fence}{space}{' '.join(text.split())}{space}{fence}"
+
+
+def fit(parts: Sequence[str], what: str, room: int) -> list[str]:
+    """Those that fit in `room` characters, and a count of the rest."""
+    kept = []
+    for part in parts:
+        if len(part) < room:
+            kept.append(part)
+            room -= len(part) + 2
+    left_out = len(parts) - len(kept)
+    return [*kept, f"\n{left_out} more {what} are left out; the HTML report has room."] if left_out else kept

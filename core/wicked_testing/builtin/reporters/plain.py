@@ -1,9 +1,14 @@
-"""A run as plain text, for the formats that give a test one message, and the cases that a run is listed as."""
+"""The gate and a run as plain text, for the formats that give a test one message, and the cases that they become."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from wicked_testing.api import AuditedRun, RunResult, TestResult, printable
+from wicked_testing.api import AuditedRun, Gate, RunResult, TestResult, printable
+from wicked_testing.builtin.reporters.words import describe_judging, describe_objection, state_answer
+
+GATE_CASE = "wicked-testing gate"
+_MOST_TESTS = 50
 
 
 def listed_tests(run: RunResult) -> Sequence[TestResult]:
@@ -34,6 +39,23 @@ def needs_own_case(run: RunResult) -> bool:
         if step.status != "PASS" and not (step.counts and step.counts.failed and checks <= 1):
             return True
     return False
+
+
+def summarise_gate(gate: Gate) -> str:
+    reasons = ", ".join(dict.fromkeys(each.reason for each in gate.blockers))
+    return state_answer(gate) + (f": {reasons}" if reasons else "")
+
+
+def explain_gate(gate: Gate) -> str:
+    lines = [f"WAIVED {each.id}: {each.reason} ({', '.join(each.tests)})" for each in gate.waived]
+    lines.append(summarise_gate(gate))
+    for level, objections in (("BLOCKER", gate.blockers), ("WARNING", gate.warnings)):
+        for each in objections:
+            lines.append(f"{level} {each.reason} ({each.id}): {describe_objection(each)}")
+            lines += (f"  {test}  {what}" for test, what in islice(each.happened.items(), _MOST_TESTS))
+            if len(each.happened) > _MOST_TESTS:
+                lines.append(f"  and {len(each.happened) - _MOST_TESTS} more")
+    return printable("\n".join([*lines, describe_judging(gate)]))
 
 
 def account_of(run: RunResult) -> str:

@@ -1,14 +1,13 @@
 """Write a report, by default of the runs that the gate goes by. Exits 0 whatever the verdicts: `gate` decides."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
-from attrs import asdict, evolve
+from attrs import evolve
 
 from wicked_testing.cli.arguments import Options, Parser, text, usage_error
 from wicked_testing.cli.choosing import add_base
-from wicked_testing.cli.gate_text import waivers_text
+from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.errors import WickedError
@@ -16,15 +15,14 @@ from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.rules import judge
 from wicked_testing.gate.status import Statuses
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.results import result_of
 from wicked_testing.ledger.runs import evidence_folder, find_run
+from wicked_testing.model.gate import Gate
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import AuditedRun
 from wicked_testing.model.text import plural
 from wicked_testing.oracle.dates import parse_time
+from wicked_testing.pipeline.reported_runs import ReportedRuns
 from wicked_testing.verdict.rules import worst
-
-_STALE = "This run is not about the code, the scenario and the settings as they are now."
 
 
 def configure(parser: Parser) -> None:
@@ -43,11 +41,12 @@ def run(options: Options) -> Reply:
     if options.tests and form not in ("junit", "ctrf"):
         raise usage_error("--tests needs --format junit or --format ctrf.", "report")
     with open_project() as ledger:
-        statuses = Statuses(ledger)
-        runs = list(_results(statuses, _chosen(statuses, options)))
+        reported = ReportedRuns(ledger)
+        statuses = reported.statuses
+        runs = [reported.read(record) for record in _chosen(statuses, options)]
         # Chosen runs are history, and say nothing of how things stand now.
         gate = None if options.run or options.since is not None else judge(statuses, base=options.base)
-        if not runs and not (gate and options.base and form == "markdown"):
+        if not runs and not (gate and (options.base or statuses.scope.items)):
             hint = "Give an earlier --since." if options.since else "Run a scenario first."
             raise WickedError("ERR_RUN_NOT_FOUND", "There is no run to report.", hint)
         if options.tests:
@@ -57,21 +56,24 @@ def run(options: Options) -> Reply:
             output.parent.mkdir(parents=True, exist_ok=True)
             output.write_text(document, encoding="utf-8", errors="replace")
             statuses.reader.note_output(output)
-    data: dict[str, object] = {"format": form, "verdict": worst(run.verdict for run in runs), "count": len(runs)}
-    data["stale"] = sum(run.stale for run in runs)
-    if gate:
-        data |= {"passed": gate.passed, "waived": [asdict(each) for each in gate.waived]}
+        command = clearing_command(ledger, gate, allow_unreviewed=False, base=options.base) if gate else None
+    data = _data(form, runs, gate, command)
     if not output:
         return Reply({**data, "report": document}, document)
-    said = f"Wrote {output}: {plural(len(runs), 'run')}, {data['verdict']}."
-    lines = [waivers_text(gate), said, "" if gate.passed else "The gate is closed."] if gate else [said]
-    return Reply({**data, "output": str(output)}, "\n".join(filter(None, lines)))
+    wrote = f"Wrote {output}: {plural(len(runs), 'run')}"
+    said = f"{gate_text(gate, command)}\n\n{wrote}." if gate else f"{wrote}, {data['verdict']}."
+    return Reply({**data, "output": str(output)}, said)
 
 
-def _results(statuses: Statuses, records: list[Record]) -> Iterator[AuditedRun]:
-    for record in records:
-        result = result_of(statuses.ledger, record)
-        yield evolve(result, stale=True, notes=(*result.notes, _STALE)) if statuses.is_stale(record) else result
+def _data(form: str, runs: list[AuditedRun], gate: Gate | None, command: str | None) -> Record:
+    data: Record = {}
+    verdict = worst(run.verdict for run in runs)
+    if gate:
+        data = gate_data(gate, command) | {"commit": gate.commit, "branch": gate.branch, "judged_at": gate.judged_at}
+        # A script that reads only the verdict must not take a closed gate for a pass.
+        if verdict == "PASS" and not gate.passed:
+            verdict = "INCONCLUSIVE"
+    return data | {"format": form, "verdict": verdict, "count": len(runs), "stale": sum(run.stale for run in runs)}
 
 
 def _with_tests(ledger: Ledger, run: AuditedRun) -> AuditedRun:

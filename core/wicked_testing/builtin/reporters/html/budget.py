@@ -5,8 +5,11 @@ import json
 from wicked_testing.api import printable
 
 # How many bytes the data may have reached when each part is in. What one part leaves unused goes to the next.
+OBJECTIONS = 400_000
+GATE = 600_000
 LISTS = 2_500_000
 REASONS = 3_300_000
+TESTS = 4_500_000
 STEPS = 5_300_000
 TEXTS = 6_800_000
 IMAGES = 9_500_000

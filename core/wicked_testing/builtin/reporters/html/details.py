@@ -10,7 +10,8 @@ import attrs
 
 from wicked_testing.api import AuditedRun, Record, RunResult, shorten
 from wicked_testing.builtin.reporters.html.budget import IMAGES, STEPS, TEXTS, Budget, Pool
-from wicked_testing.builtin.reporters.html.files import MOST_TEXT_BYTES, excerpt, files_of, image_url, is_image
+from wicked_testing.builtin.reporters.html.excerpt import MOST_TEXT_BYTES, Clues, excerpt, find_clues
+from wicked_testing.builtin.reporters.html.files import files_of, image_url, is_image
 
 _MOST_CHARACTERS = 8_000
 # So that one run cannot use up the room of all the others.
@@ -19,7 +20,7 @@ _MOST_TEXT_BYTES_A_RUN = 400_000
 _MOST_IMAGE_BYTES = 2_000_000
 _SHOWN = (
     *("scenario_path", "reason", "sections", "questions", "answers", "criteria", "notes"),
-    *("accepted", "reviewer", "isolation", "evidence_path"),
+    *("accepted", "reviewer", "isolation", "evidence_path", "tests", "failed_tests"),
 )
 
 
@@ -28,7 +29,7 @@ def details_of(
 ) -> dict[str, Record]:
     """By run id. `runs` come most wanted first."""
     details: dict[str, Record] = {}
-    folders: list[tuple[Path, list[Record]]] = []
+    folders: list[tuple[Path, list[Record], Clues]] = []
     for run in runs:
         detail = _detail(run)
         if not budget.take({run.run_id: detail}, STEPS):
@@ -43,10 +44,11 @@ def details_of(
                 files = []
             detail |= {"files": files, "unlisted": len(sizes) - len(files)}
             left_out["texts"] += len(sizes) - len(files)
-            folders.append((evidence / run.run_id, files))
-    for folder, files in folders:
-        left_out["texts"] += _embed_texts(folder, [file for file in files if not is_image(file["path"])], budget, pool)
-    for folder, files in folders:
+            folders.append((evidence / run.run_id, files, find_clues(run)))
+    for folder, files, clues in folders:
+        texts = [file for file in files if not is_image(file["path"])]
+        left_out["texts"] += _embed_texts(folder, texts, clues, budget, pool)
+    for folder, files, _ in folders:
         left_out["images"] += _embed_images(folder, [file for file in files if is_image(file["path"])], budget, pool)
     return details
 
@@ -78,7 +80,7 @@ def _listed(run: RunResult, sizes: dict[str, int]) -> list[Record]:
     return [{"path": name, "bytes": sizes[name]} for name in names]
 
 
-def _embed_texts(folder: Path, files: list[Record], budget: Budget, pool: Pool) -> int:
+def _embed_texts(folder: Path, files: list[Record], clues: Clues, budget: Budget, pool: Pool) -> int:
     """Returns how many were left out."""
     room = _MOST_TEXT_BYTES_A_RUN
     for file in files:
@@ -86,7 +88,7 @@ def _embed_texts(folder: Path, files: list[Record], budget: Budget, pool: Pool) 
         with suppress(OSError):
             if size > room or not budget.has_room(size, TEXTS):
                 continue
-            if (text := excerpt(folder / file["path"], file["bytes"])) is None:
+            if (text := excerpt(folder / file["path"], clues)) is None:
                 file["binary"] = 1
             elif (place := pool.place(text, TEXTS)) is not None:
                 file["text"], room = place, room - size

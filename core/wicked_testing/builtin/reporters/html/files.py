@@ -1,14 +1,12 @@
-"""A run's files, as text or as images that a page can hold."""
+"""A run's files, and its images in a form that a page can hold."""
 
 import base64
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
-from wicked_testing.api import RunResult, printable
+from wicked_testing.api import RunResult
 
-MOST_TEXT_BYTES = 16_000
 _IMAGES = {
     ".png": "png",
     ".jpg": "jpeg",
@@ -18,7 +16,6 @@ _IMAGES = {
     ".avif": "avif",
     ".svg": "svg+xml",
 }
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 
 
 def files_of(folder: Path, run: RunResult) -> dict[str, int]:
@@ -26,7 +23,12 @@ def files_of(folder: Path, run: RunResult) -> dict[str, int]:
 
     Paths come from the folder, never from a record, and no link is followed: a report must not carry off other files.
     """
-    shown = {"manifest.json", *(["evidence.json"] if run.sections else []), *(f"{s.label}.json" for s in run.sections)}
+    shown = {
+        "manifest.json",
+        "tests.jsonl",
+        *(["evidence.json"] if run.sections else []),
+        *(f"{s.label}.json" for s in run.sections),
+    }
     sizes = {}
     for parent, _, names in () if folder.is_symlink() else os.walk(folder):
         for path in (Path(parent, name) for name in names):
@@ -51,18 +53,3 @@ def is_image(name: str) -> bool:
 
 def image_url(path: Path) -> str:
     return f"data:image/{_IMAGES[path.suffix.lower()]};base64,{base64.b64encode(path.read_bytes()).decode()}"
-
-
-def excerpt(path: Path, size: int) -> str | None:
-    """The text, or its start and its end. None for a binary file."""
-    with path.open("rb") as file:
-        if size <= MOST_TEXT_BYTES:
-            data = file.read(size)
-        else:
-            half = MOST_TEXT_BYTES // 2
-            data = file.read(half) + f"\n[… {size - 2 * half:,} bytes left out of this report …]\n".encode()
-            file.seek(size - half)
-            data += file.read(half)
-    if b"\0" in data and not path.name.endswith((".stdout.txt", ".stderr.txt")):
-        return None
-    return printable(re.sub(r"\r\n?", "\n", _TERMINAL_CODE.sub("", data.decode(errors="replace"))))

@@ -9,9 +9,24 @@ from jinja2 import Environment, StrictUndefined
 from wicked_testing.api import Record, printable
 from wicked_testing.builtin.reporters.html.budget import encode
 
-_STYLES = ("theme", "layout", "marks", "charts", "lists", "run")
+_STYLES = ("theme", "layout", "marks", "charts", "lists", "run", "gate", "touch")
 # They share one module's scope, in this order.
-_SCRIPTS = ("dom", "format", "model", "marks", "charts", "lists", "overview", "scenario", "evidence", "run", "app")
+_SCRIPTS = (
+    "dom",
+    "format",
+    "model",
+    "marks",
+    "charts",
+    "lists",
+    "tests",
+    "gate",
+    "overview",
+    "scenario",
+    "evidence",
+    "run",
+    "places",
+    "app",
+)
 
 
 def render(contents: Record) -> str:
@@ -20,7 +35,9 @@ def render(contents: Record) -> str:
     template = Environment(autoescape=True, undefined=StrictUndefined).from_string(_read("page.html"))
     hashes = {"style_hash": _hash(style), "script_hash": _hash(script)}
     parts = {name: encode(part) for name, part in contents.items()}
-    page = template.render(summary=contents["summary"], parts=parts, style=style, script=script, **hashes)
+    page = template.render(
+        summary=contents["summary"], gate=contents["gate"], parts=parts, style=style, script=script, **hashes
+    )
     return printable(page) + "\n"
 
 

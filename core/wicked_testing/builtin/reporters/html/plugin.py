@@ -13,4 +13,4 @@ def wicked_report(runs: Sequence[RunResult], root: Path | None, gate: Gate | Non
     from wicked_testing.builtin.reporters.html.history import read_history
     from wicked_testing.builtin.reporters.html.page import render
 
-    return render(contents_of(read_history(runs, root), gate))
+    return render(contents_of(read_history(runs, root, whole=gate is not None), gate))

@@ -32,3 +32,20 @@ function replace(element, ...children) {
 function card(title, aside, ...children) {
   return h("section.card", h("header", h("h2", title), aside && h("span.quiet", aside)), children);
 }
+
+/** Its content is drawn when it is first opened, since it may be long. */
+function folded(title, draw) {
+  const toggle = () => details.open && details.children.length === 1 && fill(details, {}, [draw()]);
+  const details = h("details.folded", { toggle }, h("summary", title));
+  return details;
+}
+
+/** A list of the first few, with the rest folded. */
+function someOf(selector, items, most, draw) {
+  const list = (some) => h(selector, some.map(draw));
+  const rest = items.slice(most);
+  return [
+    items.length > 0 && list(items.slice(0, most)),
+    rest.length > 0 && folded(`${number(rest.length)} more`, () => list(rest)),
+  ];
+}

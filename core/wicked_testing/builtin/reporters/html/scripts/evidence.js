@@ -2,8 +2,17 @@
 
 /** Focusable, so that the keyboard can scroll it. */
 function textBox(label, text, kind = "output") {
-  const lines = kind === "diff" ? text.split(/^/m).map(diffLine) : text;
+  const lines = { diff: () => text.split(/^/m).map(diffLine), value: () => withSpacesShown(text) }[kind]?.() ?? text;
   return h(`div.box.${kind}`, h("div.label", label), h("pre", { tabindex: 0 }, lines));
+}
+
+/** Marks the blanks that end a line, or the quoted value on it: they may be all that differs. */
+function withSpacesShown(text) {
+  const parts = text.split(/(`[^`\n]*`)/);
+  return parts.flatMap((part, place) => {
+    const ending = place % 2 ? /([^\S\n]+)(?=`$)/ : place === parts.length - 1 ? /([^\S\n]+)$/m : /([^\S\n]+)(?=\n)/;
+    return part.split(ending).map((piece, odd) => (odd % 2 ? [...piece].map((blank) => h("span.blank", blank)) : piece));
+  });
 }
 
 const diffLine = (line) => h({ "+": "span.pass", "-": "span.fail" }[line[0]] ?? "span", line);

@@ -9,11 +9,11 @@ const SHAPES = {
   none: "M5 8h6",
 };
 const TONES = {
-  pass: ["PASS", "passing"],
-  fail: ["FAIL", "failing"],
-  doubt: ["INCONCLUSIVE", "inconclusive", "errored"],
+  pass: ["PASS", "passing", "passed"],
+  fail: ["FAIL", "failing", "failed"],
+  doubt: ["INCONCLUSIVE", "inconclusive", "errored", "unproven"],
   partial: ["PARTIAL", "partial"],
-  flaky: ["flaky"],
+  flaky: ["flaky", "passed-on-retry"],
 };
 const SEALS = {
   holds: ["pass", "Seal holds"],
@@ -23,7 +23,7 @@ const SEALS = {
 const STRIP_RUNS = 20;
 
 const toneOf = (status) => Object.keys(TONES).find((tone) => TONES[tone].includes(status)) ?? "none";
-const wordOf = (status) => status.replace("-", " ");
+const wordOf = (status) => status.replaceAll("-", " ");
 
 function icon(tone) {
   const attributes = { class: `icon ${tone}`, viewBox: "0 0 16 16", "aria-hidden": "true" };
@@ -46,7 +46,9 @@ const spoken = (counts) => counted(counts, VERDICTS).map((key) => `${number(coun
 function runTags(run) {
   return [
     run.seal === "broken" && h("span.tag.fail", "seal broken"),
-    run.unreviewed && h("span.tag", `${number(run.unreviewed)} unreviewed`),
+    run.tags.map((tag) =>
+      h(`span.tag.${tag === "rejected" ? "fail" : "doubt"}`, tag === "unreviewed" && `${number(run.unreviewed)} `, tag),
+    ),
   ];
 }
 

@@ -5,7 +5,8 @@ const DATA = new Proxy({}, {
   get: (parsed, name) => (parsed[name] ??= JSON.parse(document.getElementById(`data-${name}`).textContent)),
 });
 const VERDICTS = ["FAIL", "INCONCLUSIVE", "PARTIAL", "PASS"];
-const STATES = ["failing", "errored", "inconclusive", "flaky", "partial", "skipped", "no-result", "never-run", "passing"];
+const TAGS = ["stale", "unreviewed", "rejected", "pruned", "removed"];
+const STATES = ["failing", "errored", "inconclusive", "unproven", "flaky", "partial", "skipped", "no-result", "never-run", "passing"];
 
 const severalProjects = new Set(DATA.scenarios.map((scenario) => scenario.project)).size > 1;
 const SCENARIOS = DATA.scenarios.map((scenario) => {
@@ -13,15 +14,20 @@ const SCENARIOS = DATA.scenarios.map((scenario) => {
   return { ...scenario, label, href: `#/scenario/${encodeURIComponent(label)}`, runs: [] };
 });
 
-const RUNS = DATA.runs.map(([id, place, verdict, seal, started, ms, unreviewed, chosen, reason]) => {
+const RUNS = DATA.runs.map(([id, place, verdict, seal, started, ms, unreviewed, chosen, tags, reason]) => {
   const scenario = SCENARIOS[place];
   const run = { id, scenario, verdict, seal, ms, unreviewed, chosen, time: Date.parse(started) };
+  run.tags = tags.split(" ").filter(Boolean);
   run.reason = DATA.reasons[reason] ?? "";
   run.href = `#/run/${encodeURIComponent(id)}`;
   scenario.runs.push(run);
   return run;
 });
 
+const RUNS_BY_ID = new Map(RUNS.map((run) => [run.id, run]));
+
+// The gate may go by an earlier run than the last.
+for (const scenario of SCENARIOS) scenario.shown = scenario.runs.find((run) => run.chosen) ?? scenario.runs[0];
 SCENARIOS.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || (a.label < b.label ? -1 : 1));
 
 const detailOf = (run) => (Object.hasOwn(DATA.details, run.id) ? DATA.details[run.id] : null);
@@ -44,8 +50,13 @@ function runWords(run) {
     step.name,
     ...(step.checks ?? []).map((check) => check.text),
   ]);
-  run.words = [run.id, run.scenario.label, run.scenario.path, run.reason, ...steps].join("\n").toLowerCase();
+  run.words = [run.id, run.scenario.label, run.scenario.path, run.reason, ...run.tags, ...steps].join("\n").toLowerCase();
   return run.words;
 }
 
-const scenarioWords = (scenario) => (scenario.runs.length ? runWords(scenario.runs[0]) : scenario.label.toLowerCase());
+const scenarioWords = (scenario) => (scenario.shown ? runWords(scenario.shown) : scenario.label.toLowerCase());
+
+function once(make) {
+  let made;
+  return () => (made ??= make());
+}

@@ -3,7 +3,8 @@
 const MOST_FINDINGS = 4;
 const OUTCOMES = { FAIL: "failed", INCONCLUSIVE: "inconclusive", PARTIAL: "partial" };
 
-function headline() {
+/** When the user chose the runs, and the gate was not asked. */
+function runsHeadline() {
   const { verdict, counts, seals, unreviewed, stale, duration_ms: ms, from, to } = DATA.summary;
   const total = sum(Object.values(counts));
   const [worst, ...others] = counted(counts, Object.keys(OUTCOMES));
@@ -17,8 +18,7 @@ function headline() {
     h("span", sealMark(seal), `: ${number(seals[seal])}`),
   );
   const rest = [ms && h("span", duration(ms)), unreviewed && h("span", `${plural(unreviewed, "question")} unreviewed`)];
-  const link = h("a", { href: "#/runs" }, "See these runs");
-  return hero(verdict, words.join(", "), h("span", times), rest, sealFacts, link);
+  return [hero(verdict, words.join(", "), h("span", times), rest, sealFacts), h("p.notice.none", DATA.summary.scope)];
 }
 
 function hero(status, title, ...facts) {
@@ -31,7 +31,7 @@ function healthCard() {
   return card(
     "Health",
     // Without the history, other scenarios and flakes are not known.
-    passing < total ? "Not healthy" : DATA.problem ? "" : "Healthy",
+    passing < total ? "Not healthy" : DATA.problem || !GATE.passed ? "" : "Healthy",
     h("p.figure", h("strong", number(passing)), ` of ${plural(total, "scenario")} passing`),
     shareBar(DATA.health, STATES, (state) => `#/?show=${state}`),
   );
@@ -41,12 +41,15 @@ function regressionWords({ regression }) {
   const { files, file_count: count, scenario_changed: edited } = regression;
   const changes = (files ?? []).flatMap((file, place) => [place > 0 && ", ", h("code", file)]);
   if (count > (files?.length ?? 0)) changes.push(` and ${number(count - files.length)} more`);
+  const all = DATA.reasons[regression.all_files]?.split("\n");
   const first = findRun(regression.run_id);
   const since = when(regression.failing_since);
   return [
     ["Failing since ", first ? h("a", { href: first.href }, since) : since, ". "],
     count ? ["Changed: ", changes, ". "] : files ? "No source file changed. " : "What changed is not known. ",
-    edited && "The scenario was edited.",
+    edited && "The scenario was edited. ",
+    first?.tags.includes("rejected") && "A reviewer rejected it.",
+    all && folded(`All ${plural(count, "changed file")}`, () => h("ul.names", all.map((file) => h("li", h("code", file))))),
   ];
 }
 
@@ -57,7 +60,9 @@ function flakeWords({ flaky }) {
 }
 
 function findingsCard(title, scenarios, wordsOf, filter, otherwise) {
-  const item = (scenario) => h("li", h("a", { href: scenario.href }, scenario.label), h("p.quiet", wordsOf(scenario)));
+  const item = (scenario) =>
+    h("li", h("a", { href: scenario.href }, scenario.label), scenario.shown && runTags(scenario.shown), h("div.quiet", wordsOf(scenario)));
+  if (!scenarios.length && !otherwise) return null;
   const all = h("a", { href: `#/?show=${filter}` }, `See all ${number(scenarios.length)}`);
   return card(
     title,
@@ -74,8 +79,8 @@ function findings() {
   flaky.sort((a, b) => b.flaky.failure_rate - a.flaky.failure_rate);
   return h(
     "div.pair",
-    findingsCard("Regressed", regressed, regressionWords, "regressed", "No scenario has failed since its last pass."),
-    findingsCard("Flaky", flaky, flakeWords, "has-flaked", "No scenario both passed and failed with no known change."),
+    findingsCard("Regressed", regressed, regressionWords, "regressed", GATE && "No scenario has failed since its last pass."),
+    findingsCard("Flaky", flaky, flakeWords, "has-flaked", GATE && "No scenario both passed and failed with no known change."),
   );
 }
 
@@ -91,8 +96,9 @@ function leftOut() {
 }
 
 function overviewView(params) {
-  const waivers = DATA.waived.map(([id, reason, tests]) => h("p.notice.doubt", `Waived (${id}): ${reason} `, h("code", tests.join(", "))));
-  return [waivers, headline(), h("div.pair.uneven", healthCard(), trendCard(RUNS)), findings(), scenarioList(params), leftOut()];
+  if (!GATE) return [runsHeadline(), RUNS.length > 1 && trendCard(RUNS), findings(), scenarioList(params), leftOut()];
+  const charts = RUNS.length > 0 && [h("div.pair.uneven", healthCard(), trendCard(RUNS)), findings()];
+  return [gateSections(), charts, scenarioList(params), leftOut()];
 }
 
 function runsView(params) {

@@ -9,7 +9,7 @@ function item(status, title, ...children) {
 }
 
 function checkItem(run, check) {
-  const found = h("div.compare", textBox("Expected", check.expected ?? ""), textBox("Found", check.found ?? ""));
+  const found = h("div.compare", textBox("Expected", check.expected ?? "", "value"), textBox("Found", check.found ?? "", "value"));
   const proves = (check.criteria ?? []).map((id) => h("span.tag", id));
   const title = [h("code", check.text), proves, lineOf(check.line)];
   const summary = h("summary.head", badge(trusted(run, check.status)), title);
@@ -119,7 +119,7 @@ function sealAdvice(run, notes) {
   return `${sentence(notes.join("; "))} The verdict is the ledger's record.`;
 }
 
-function runView(run) {
+function runView(run, params) {
   const { runs, label, href } = run.scenario;
   const place = runs.indexOf(run);
   const start = Math.max(0, Math.min(place - STRIP_RUNS / 2, runs.length - STRIP_RUNS));
@@ -130,6 +130,7 @@ function runView(run) {
     hero(
       run.verdict,
       label,
+      runTags({ tags: run.tags.filter((tag) => tag !== "unreviewed") }),
       sealMark(run.seal),
       run.unreviewed && h("span", `${plural(run.unreviewed, "question")} unreviewed`),
       h("span", when(run.time, "full")),
@@ -147,6 +148,7 @@ function runView(run) {
     ),
     // A broken seal's own notice says the same.
     reason && !(run.seal === "broken" && detailOf(run)) && h(`p.notice.${toneOf(run.verdict)}`, reason),
+    runTests(run, params),
     runBody(run),
   ];
 }
