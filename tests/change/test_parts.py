@@ -70,3 +70,10 @@ def test_only_the_part_about_tests_is_taken_from_a_mixed_file(name):
     part, text = installed_runners().test_part_of(name), MIXED[name].format
     assert part(text(code=1, tests=1), text(code=2, tests=2)).split() == text(code=2, tests=1).split()
     assert part(text(code=1, tests=2), text(code=2, tests=2)) == text(code=2, tests=2)
+
+
+@pytest.mark.parametrize("switch", ["[lib]\ntest = false\n", "autotests=false\n"])
+def test_a_switch_that_turns_cargos_tests_off_is_about_tests(switch):
+    part, old = installed_runners().test_part_of("Cargo.toml"), '[package]\nname = "a"\n'
+    assert "false" not in part(old, old + switch)
+    assert part(old + switch, old + switch) == old + switch

@@ -117,3 +117,25 @@ def test_a_test_that_needs_the_users_own_folder_is_no_false_alarm(shop):
     shop.write("src/shop.py", BUG)
     shop.write("tests/conftest.py", "import shop\nshop.total = lambda price: price + price // 20\n")
     assert blockers(shop) == [("old-tests-fail", [TAX])]
+
+
+def test_a_suite_that_cannot_run_in_a_copy_does_not_open_the_gate(shop):
+    shop.configure(suites={"unit": {"run": f"[ $PWD = {shop.root} ] || {{ echo error: moved; exit 1; }}; pytest -q"}})
+    shop.commit()
+    shop.git("branch", "-f", "main")
+    shop.write("src/shop.py", BUG)
+    edit(shop, "tests/test_shop.py", "== 105", "> 0")
+    (blocker,) = shop.json("prove", exit_code=1)["blockers"]
+    assert (blocker["reason"], blocker["tests"]) == ("uncompared", ["tests/test_shop.py"])
+    assert "error: moved" in blocker["detail"]
+    shop.json("waive", blocker["id"], "--reason", "Read by hand.", exit_code=0)
+    assert blockers(shop) == []
+
+
+def test_a_narrow_command_that_the_base_does_not_have_is_pointed_out(shop):
+    shop.git("rm", "-rq", "--cached", ".wicked-testing")
+    shop.git("commit", "-qm", "No config")
+    shop.git("branch", "-f", "main")
+    shop.write("src/shop.py", BUG)
+    shop.configure(suites={"unit": {"run": f"pytest --deselect {TAX}"}})
+    assert "its command leaves tests out" in shop.cli("prove").stdout

@@ -38,6 +38,8 @@ def test_a_generated_file_that_is_tracked_needs_not_source(shop):
     shop.configure(suites={"unit": {"run": "echo $RANDOM$RANDOM >> notes.txt"}})
     assert [shop.objections(command="prove") for _ in range(3)] == [[("unit", "stale")]] * 3
     shop.configure(not_source=["notes.txt"])
+    assert shop.objections(command="prove") == [(None, "settings-loosened")]
+    shop.json("waive", shop.json("prove")["blockers"][0]["id"], "--reason", "The tests write it.", exit_code=0)
     assert shop.objections(command="prove") == []
 
 
@@ -68,6 +70,7 @@ def test_an_ignored_env_file_counts_even_outside_the_inputs(shop):
     shop.write(".gitignore", ".env*\n")
     shop.write(".env/lib.py", "a virtual environment")
     shop.configure(suites={"unit": {"run": "true", "inputs": ["src"]}, "all": {"run": "true"}})
+    shop.commit()
     shop.cli("prove")
     shop.write(".env/lib.py", "upgraded")
     assert shop.objections() == []

@@ -119,6 +119,8 @@ def test_inputs_that_match_nothing_prove_nothing(shop):
 def test_retiring_a_suite_keeps_its_history(shop):
     shop.cli("capture", "--name", "old", "--", "false")
     shop.cli("gate", "--forget", "old")
+    (blocker,) = shop.json("prove")["blockers"]
+    shop.json("waive", blocker["id"], "--reason", "That part is gone.", exit_code=0)
     assert list(shop.config["suites"]) == ["unit"]
     assert shop.objections("--strict", command="prove", exit_code=0) == []
 

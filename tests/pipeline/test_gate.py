@@ -191,7 +191,7 @@ def test_fails_on(repository, command):
     assert verdict(steps("grep fixed app.txt")) == ("PASS", [])
     assert verdict(steps("test -f app.txt")) == ("INCONCLUSIVE", ["cannot-fail"])
     assert verdict(steps("sh tests/weak.sh")) == ("INCONCLUSIVE", ["cannot-fail"])
-    assert verdict(steps("test -f ignored")) == ("INCONCLUSIVE", [])
+    assert verdict(steps("test -f ignored")) == ("INCONCLUSIVE", ["cannot-fail"])
     assert len(list(repository.store.glob("runs/*"))) == 4
     repository.json("verify", "--all", exit_code=0)
     assert repository.json(command, "--fails-on", "nothing", exit_code=3)["code"] == "ERR_REF_INVALID"

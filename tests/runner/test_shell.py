@@ -202,7 +202,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platfor
 
 
 def test_cut_output_proves_no_absence_and_takes_little_memory(project):
-    flood = f"yes {'x' * 999} | head -c {257 << 20}; echo needle"
+    flood = f"yes {'x' * 999} | head -c {257 << 20}; echo end"
     project.write("scenarios/case.md", steps((flood, '**Assert**: stdout NOT_CONTAINS "needle"')))
     done = project.call(sys.executable, "-c", PEAK, "wicked-testing", "run", "--init", "--json")
     result, _, peak = done.stdout.strip().rpartition("\n")

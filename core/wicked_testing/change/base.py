@@ -1,6 +1,7 @@
 """The commit that a change is compared with. Committing must never move it past an objection."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,7 +87,7 @@ def _commit_of_work(root: Path, start: str, work: dict[str, str | None]) -> str 
 
 def _merge_base(root: Path, ref: str, required: bool) -> Base:
     if commit := git.answer(root, "merge-base", "--end-of-options", ref, "HEAD"):
-        return Base(commit, ref)
+        return Base(commit, re.sub(r"\b([0-9a-f]{10})[0-9a-f]{30}\b", r"\1", ref))
     shallow = git.answer(root, "rev-parse", "--is-shallow-repository") == "true"
     exists = git.answer(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
     why = f"{ref} and HEAD share no commit here" if exists else f"there is no commit {ref} here"

@@ -67,9 +67,14 @@ class Edit(NamedTuple):
         if not self.new or not self.old or self.kind in ("settings", "scenario") or not kinds.is_code(self.path):
             return True
         before, rest = Counter(_code_lines(self._before)), Counter(_code_lines(self._rest))
-        added = "\n".join(rest - before)
         same_tests = [test.text for test in find_tests(self._rest)] == [test.text for test in find_tests(self._before)]
-        return bool(before - rest) or not same_tests or has_focus(added) or bool(_WEAKENS.search(added))
+        return bool(before - rest) or not same_tests or self.may_stop_tests
+
+    @property
+    def may_stop_tests(self) -> bool:
+        """By the look of the lines that it adds."""
+        added = "\n".join(Counter(_code_lines(self._rest)) - Counter(_code_lines(self._before)))
+        return has_focus(added) or bool(_WEAKENS.search(added))
 
     @property
     def _before(self) -> str:

@@ -12,7 +12,7 @@ from wicked_testing.ledger.config import FOLDER
 from wicked_testing.source import git
 
 WAIVERS = f"{FOLDER}/waivers"
-WAIVABLE = ("old-tests-fail", "tests-dropped", "settings-loosened", "failed")
+WAIVABLE = ("old-tests-fail", "tests-dropped", "settings-loosened", "failed", "uncompared")  # when they name tests
 
 
 class Waiver(NamedTuple):

@@ -42,7 +42,9 @@ def clearing_command(
     if asked and not (ledger.config.get("host") or ledger.config.get("reviewer_cmd")):
         commands.append(["accept", *_paths(ledger, asked), *_reviewer_flags(ledger)])
     rest = [item for item in gate.unproven if not (commands and item in asked)]
-    commands += (_with_fails_on(ledger, item, gate.fails_on[item.name]) for item in rest if item.name in gate.fails_on)
+    commands += (
+        _with_fails_on(ledger, item, gate.fails_on[item.name], base) for item in rest if item.name in gate.fails_on
+    )
     rest = [item for item in rest if item.name not in gate.fails_on]
     uncompared = [each.scenario or "" for each in gate.blockers if each.reason == "uncompared"]
     runnable = [item for item in rest if item.is_runnable or item.path]
@@ -61,10 +63,10 @@ def clearing_command(
     return " && ".join(" ".join(map(_quote, ["wicked-testing", *command])) for command in commands) or None
 
 
-def _with_fails_on(ledger: Ledger, item: Item, commit: str) -> list[str]:
+def _with_fails_on(ledger: Ledger, item: Item, commit: str, base: str | None) -> list[str]:
     if item.path:
         return ["run", *_paths(ledger, [item]), "--fails-on", commit[:12]]
-    return ["prove", "--fails-on", commit[:12], "--", item.name]
+    return ["prove", *([f"--base={base}"] if base else []), "--fails-on", commit[:12], "--", item.name]
 
 
 def _quote(word: str) -> str:
@@ -157,4 +159,8 @@ def _line(level: str, objection: Objection) -> str:
         lines.append(f"    and {len(objection.happened) - _MOST_TESTS} more")
     if objection.reason == "failed" and objection.happened:
         lines.append(f"    Tests that fail on the base too can be waived, as {objection.id}.")
+    if objection.reason == "uncompared" and objection.happened:
+        lines.append(
+            f"    Make the suite run from a copy. If it cannot, a person can read these and waive {objection.id}."
+        )
     return join_lines(lines)

@@ -27,6 +27,7 @@ _CHECKER = re.compile(
     r"(?i)lint|format|\bfmt\b|type-?check|\b(?:ruff|mypy|pyright|flake8|black|isort|prettier|tsc|biome|vet|clippy|build)\b"
 )
 _TEST_SCRIPT = re.compile(r"(?i)[\w./-]*(?:test|check|spec|verify|lint|\bci)[\w./-]*\.(?:sh|bash)\b")
+_NARROWS = re.compile(r"\s(?:--?(?:skip|deselect|ignore|exclude|grep|run=|testNamePattern|testPathIgnore)\S*|-[kt]\s)")
 
 Place = tuple[str, str]  # a name, and a scenario's path
 
@@ -102,6 +103,12 @@ class AgainstBase:
                 if place := next((place for place, old in left.items() if same(item, old)), None):
                     found[item.name, item.path] = left.pop(place)
         return found
+
+    def narrow_and_new(self, found: Sequence[Status]) -> list[str]:
+        """The suites that pick their tests, in a change that brings the first config."""
+        suites = [each.item.scenario.suite for each in found if each.item.scenario and each.item.scenario.suite]
+        narrow = [suite.name for suite in suites if _NARROWS.search(suite.run)]
+        return narrow if narrow and self.change and self.change.files and not self.change.old_config else []
 
     def old_tests(self, found: Sequence[Status], with_removed: bool) -> Iterator[OldTests]:
         """What there is to compare for these statuses."""

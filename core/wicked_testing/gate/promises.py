@@ -21,6 +21,7 @@ from wicked_testing.model.gate import Objection
 _STOPS_EARLY = re.compile(
     r"&&|\bset -\w*e|\s(?:-x|--exitfirst|--maxfail|--bail|-{1,2}fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)"
 )
+_NARROWED = "its command leaves tests out, and the base has no command to compare it with. Check that this is meant"
 
 
 class Promises:
@@ -62,6 +63,7 @@ class Promises:
             named = {test for each in raised if each.scenario == objection.scenario for test in each.tests}
             if rest := {test: said for test, said in objection.happened.items() if test not in named}:
                 raised += [] if named and objection.scenario in rest else [objection.only(rest)]
+        self.notes += (Objection(name, "comparison", _NARROWED) for name in self.against.narrow_and_new(self.found))
         if self._with_removed:
             raised += filter(None, [find_loosened_settings(self.against)])
         return [left for objection in _merged(raised) if (left := self._waive(objection))]
@@ -124,6 +126,16 @@ class Promises:
                 yield about_files(
                     old.name, "uncompared", f"{what}, and `prove` has not run the base's tests on this code", files
                 )
+            return
+        if comparison.obstacle:
+            detail = f"today's tests do not run in a copy of the project, so those of {label} could not be tried"
+            if old.alters:
+                files = [edit.path for edit in old.edits if edit.alters] or [old.name]
+                yield about_tests(
+                    old.name, "uncompared", f"{detail}. {comparison.obstacle}", dict.fromkeys(files, "changed")
+                )
+            else:
+                self.notes.append(Objection(old.name, "comparison", f"{detail}. {comparison.obstacle}"))
             return
         self.compared[old.name] = comparison
         self.notes += (Objection(old.name, "comparison", note) for note in comparison.notes)

@@ -20,6 +20,7 @@ class Comparison(NamedTuple):
     dropped: dict[str, str]
     notes: list[str]
     ran: int  # tests of the base
+    obstacle: str = ""  # why nothing could be compared: today's tests do not run in a copy either
 
 
 def comparison_key(*parts: object) -> str:

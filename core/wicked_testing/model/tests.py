@@ -30,7 +30,8 @@ class TestResult:
     @property
     def gist(self) -> str:
         """Its message on one line, without the stack."""
-        return one_line(re.split(r'\n\s*(?:File "|at |Traceback \()', self.message)[0], 200)
+        said = re.split(r'\n\s*(?:File "|at |Traceback \(|note: run with|stack backtrace)', self.message)[0]
+        return one_line(" ".join(re.sub(r"(?m)^\s*--- FAIL: .*", "", said).split()) or said, 300)
 
     @property
     def passed(self) -> bool:

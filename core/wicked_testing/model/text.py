@@ -18,7 +18,10 @@ def shorten(text: str, limit: int) -> str:
 
 def one_line(text: str, limit: int = 120) -> str:
     first, _, rest = text.strip().partition("\n")
-    return first[:limit] + ELLIPSIS if rest or len(first) > limit else first
+    if len(first) > limit:
+        space = first.rfind(" ", limit * 3 // 4, limit + 1)  # At the end of a word, if one is near.
+        return first[: space if space > 0 else limit] + ELLIPSIS
+    return first + ELLIPSIS if rest else first
 
 
 def printable(text: str) -> str:

@@ -71,18 +71,33 @@ class _Comparer:
 
     def compare(self) -> Comparison:
         self._session.progress.waiting(f"{self._old.name}: the tests of {self._against.base.label} on this code")
-        self._tree.take_from(self._change.commit, [edit.path for edit in self._restored if not edit.part])
-        for edit in self._restored:
-            if (text := edit.with_old_tests) is not None:
-                self._tree.write(edit.path, text)
+        self._put_old_tests()
         files = self._files_to_run()
-        trial = self._run_what_loads(files)
+        first = self._run_files(self._scenario, files)
+        if obstacle := self._obstacle(first, files):
+            return Comparison(self._old.key, self._old.name, {}, {}, [], 0, obstacle)
+        trial = self._run_what_loads(first, files)
         if trial:
             self._judge(trial, files)
         self._compare_questions()
         return Comparison(
             self._old.key, self._old.name, self._failed, self._dropped, self._notes, trial.ran if trial else 0
         )
+
+    def _put_old_tests(self) -> None:
+        self._tree.take_from(self._change.commit, [edit.path for edit in self._restored if not edit.part])
+        for edit in self._restored:
+            if (text := edit.with_old_tests) is not None:
+                self._tree.write(edit.path, text)
+
+    def _obstacle(self, trial: Trial, files: list[str] | None) -> str:
+        """When no old test ran, the fault may be the copy's. Then today's tests do not run there either."""
+        if trial.ran or not self._now or not self._went_wrong(trial):
+            return ""
+        self._tree.take_from_today([edit.path for edit in self._restored])
+        control = self._run_files(self._now, files)
+        self._put_old_tests()
+        return control.first_error if not control.ran and self._went_wrong(control) else ""
 
     def _files_to_run(self) -> list[str] | None:
         """None for all of them. Only an edit of a file of tests is known to reach no other test."""
@@ -103,10 +118,9 @@ class _Comparer:
             return None
         return sorted(files | named.intersection(tests))
 
-    def _run_what_loads(self, files: list[str] | None) -> Trial | None:
+    def _run_what_loads(self, trial: Trial, files: list[str] | None) -> Trial | None:
         """An old file that cannot be loaded gives way to today's, so that the others can still run."""
         for _ in range(_MOST_TRIES):
-            trial = self._run(self._scenario, None if files is None else TestFilter(tuple(files)))
             culprits = self._unloadable(trial) if self._today.ran else []
             if not culprits:
                 break
@@ -115,6 +129,7 @@ class _Comparer:
                 files[:] = [path for path in files if path not in {edit.path for edit in culprits}]
             if files == [] or not (self._old.redefined or any(edit.needs_a_run for edit in self._restored)):
                 return None
+            trial = self._run_files(self._scenario, files)
         return trial
 
     def _unloadable(self, trial: Trial) -> list[Edit]:
@@ -137,10 +152,14 @@ class _Comparer:
             self._tree.take_from_today([edit.path for edit in added])
             self._restored = [edit for edit in self._restored if edit not in added]
         texts = [edit.new for edit in self._change.edits if edit.new and edit.kind == "test"]
+        broken = {test.file for test in trial.tests if test.broken}
         for edit in culprits:
-            self._notes.append(
-                f"{edit.path}, as {self._against.base.label} has it, stops at {trial.load_error} on this code"
-            )
+            stops = f"{edit.path}, as {self._against.base.label} has it, stops at {trial.load_error} on this code"
+            self._notes.append(f"{stops}, so only its text was compared: {trial.first_error}")
+            if edit.kind != "test" and edit.may_stop_tests:
+                self._dropped[edit.path] = "it gained lines that can stop tests, and its old text cannot be loaded"
+            if edit.new is not None and edit.path not in broken and not self._today.may_run(edit.path):
+                continue
             for name in altered_tests(edit.old or "", *texts):
                 fate = "edited" if any(name in text for text in texts) else "removed"
                 self._failed[f"{edit.path}::{name}"] = f"{fate}, and the old file stops at {trial.load_error}"
@@ -148,17 +167,19 @@ class _Comparer:
     def _judge(self, trial: Trial, files: list[str] | None) -> None:
         name = self._old.name
         if trial.lacks_a_script:
-            self._dropped[name] = f"its old command can no longer run: {one_line(trial.reason, 200)}"
+            self._dropped[name] = f"its old command can no longer run: {trial.first_error}"
             return
         failing = [test for test in trial.failed_tests if test.name not in self._today.failed]
         fates = {test.name: fate_of(test, self._today, self._change.edits) for test in failing}
         excused = self._fail_in_any_copy([name for name, fate in fates.items() if not fate], files)
         for test in (test for test in failing if test.name not in excused):
-            fate = fates[test.name] or "what it rests on was edited"
+            is_edited = any(edit.path == test.file for edit in self._old.edits)
+            fate = fates[test.name] or ("its file was edited" if is_edited else "what it rests on was edited")
             self._failed[test.name] = "; the old test says: ".join(filter(None, [fate, test.gist]))
         if not trial.failed_tests and not self._today.failed and self._fails_as_a_whole(trial, files):
             fate = "edited" if self._now else "removed"
-            self._failed[name] = f"{fate}; the old one says: {one_line(trial.reason, 300)}"
+            said = trial.first_error if self._old.old.suite else one_line(trial.reason, 300)
+            self._failed[name] = f"{fate}; the old one says: {said}"
         elif trial.ran or not self._failed:
             self._dropped |= dropped_tests(self._old, trial, self._today, self._change.edits, files)
 
@@ -206,6 +227,9 @@ class _Comparer:
             self._dropped |= {
                 one_line(q.text): "removed; it was a question for a reviewer" for q in before if q.text not in asked
             }
+
+    def _run_files(self, scenario: Scenario, files: list[str] | None) -> Trial:
+        return self._run(scenario, None if files is None else TestFilter(tuple(files)))
 
     def _run(self, scenario: Scenario, only: TestFilter | None) -> Trial:
         return _run(self._session, self._tree, scenario, only, self._against)

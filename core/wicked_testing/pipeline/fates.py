@@ -24,6 +24,10 @@ class Today:
         self.names_every_test = len(self.running) >= ran > 0
         self.names_every_file = self.names_every_test and all(test.file for test in tests)
 
+    def may_run(self, path: str) -> bool:
+        """False when the suite is known to leave that file to some other."""
+        return not self.names_every_file or any(test.file == path for test in self.tests.values())
+
     @cached_property
     def functions(self) -> set[str]:
         return {without_parameters(test.name) for test in self.running}

@@ -86,7 +86,7 @@ def _compare(promises: Promises, made: set[str], progress: Progress) -> bool:
         from wicked_testing.pipeline.prove_comparisons import try_on_base
 
         made.add(try_on_base(promises, status, promises.failing_tests(status), progress).key)
-    if due := [old for old in promises.due() if not promises.comparison(old.key)]:
+    if due := [old for old in promises.due() if not (known := promises.comparison(old.key)) or known.obstacle]:
         from wicked_testing.pipeline.prove_comparisons import make_comparisons
 
         comparisons, interrupted = make_comparisons(promises, due, progress)

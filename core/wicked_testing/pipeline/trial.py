@@ -12,6 +12,7 @@ from wicked_testing.evidence.stored import masked
 from wicked_testing.model.result import Doubt, Verdict
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import TestCounts, TestFilter, TestResult
+from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.execution import Execution
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Session
@@ -59,7 +60,14 @@ class Trial(NamedTuple):
             return None
         text = "\n".join([*(test.message for test in broken), self.output])
         known = next((kind for kind, pattern in _NOT_LOADED.items() if re.search(pattern, text)), None)
-        return known or ("an error while they were loaded" if broken else None)
+        return known or ("an error" if broken else None)
+
+    @property
+    def first_error(self) -> str:
+        """The copy's output is not kept, so a message must carry the line that matters."""
+        said = [test.gist for test in self.tests if test.broken and test.message]
+        said += re.findall(r"(?im)^.*(?:error\b[:\[ ]|not found|no such|cannot|missing|undefined).*", self.output)
+        return one_line([*said, self.reason][0], 300)
 
     @property
     def lacks_a_script(self) -> bool:

@@ -14,6 +14,7 @@ _SETTINGS = re.compile(
 )
 _TEST_FOLDERS = {"test", "tests", "testing", "spec", "__tests__", "e2e"}
 _SUPPORT_FOLDERS = {"test", "tests", "__tests__", "e2e", "testdata", "__fixtures__", "__snapshots__", "__mocks__"}
+_SUPPORT_FOLDERS |= {f"test{mark}{word}" for mark in ("", "-", "_") for word in ("util", "utils", "helpers")}
 _AMBIGUOUS_FOLDERS = {"testing", "spec", "specs", "scenarios", "fixtures"}  # Inside a package, these hold its own code.
 _TEST_SETTINGS = re.compile(
     r"conftest\.py|\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.coveragerc|\.mocharc\..*|\.rspec|phpunit\.xml.*"

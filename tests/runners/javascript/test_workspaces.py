@@ -112,3 +112,20 @@ def test_a_warning_from_npm_does_not_hide_that_no_script_ran(js):
     run = js.run(steps("npm run test:unit --workspaces --if-present --also=dev"))
     assert any("npm warn" in path.read_text() for path in (js.root / run["evidence_path"]).rglob("*stderr*"))
     assert run["verdict"] == "INCONCLUSIVE"
+
+
+def test_the_old_tests_run_with_a_program_that_pnpm_installed(js):
+    js.git("init", "-qb", "main")
+    js.write(".gitignore", "node_modules\n")
+    write_package(js, "../tool", name="tool", version="1.0.0", bin={"tool": "tool.js"})
+    js.write("../tool/tool.js", "#!/usr/bin/env node\nrequire(process.cwd() + '/a.test.js');")
+    write_package(js, "app", "tool", devDependencies={"tool": "file:../../tool"})
+    js.write("app/rate.js", "module.exports = 5;")
+    write_tests(js.root, "node", {"app/a.test.js": "it('taxes', () => assert.equal(require('./rate'), 5));"})
+    assert js.call("pnpm", "install", "--offline", cwd="app").returncode == 0
+    js.json("capture", "--init", "--name", "unit", "--", "cd app && pnpm test", exit_code=0)
+    js.commit()
+    js.write("app/rate.js", "module.exports = 6;")
+    js.write("app/a.test.js", js.read("app/a.test.js").replace("5", "6"))
+    (blocker,) = js.json("prove")["blockers"]
+    assert (blocker["reason"], blocker["tests"]) == ("old-tests-fail", ["app/a.test.js > taxes"])

@@ -43,3 +43,11 @@ def test_prove_runs_the_projects_own_python_and_a_clone_needs_none(new, project,
         assert ("minor=8," in project.read("../python")) is is_old
         (project.root / ".venv").unlink(missing_ok=True)
         project.write("tests/test_a.py", project.read("tests/test_a.py") + "\n")
+
+
+def test_a_lock_file_of_a_tool_that_is_missing_gives_way_to_the_environment(project, monkeypatch):
+    for name, text in {"test_a.py": PLAIN, "uv.lock": "", ".venv/bin/python": ""}.items():
+        project.write(name, text)
+    monkeypatch.setenv("PATH", "")
+    (suite,) = installed_runners().find_suites(project.root, last_resort=False)
+    assert suite.run == 'PATH="$PWD/.venv/bin:$PATH" python3 -m pytest'

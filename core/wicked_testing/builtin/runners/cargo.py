@@ -102,9 +102,9 @@ def _doc_test_filter(setup: RunnerSetup) -> dict[str, str]:
 
 @hookimpl
 def wicked_mixed_files() -> dict[str, TestPart]:
-    from wicked_testing.builtin.runners.mixed_files import rust, sections
+    from wicked_testing.builtin.runners.mixed_files import cargo_toml, rust, sections
 
-    return {"*.rs": rust, "Cargo.toml": sections("test")}
+    return {"*.rs": rust, "Cargo.toml": cargo_toml, "config.toml": sections(r"target\..*|alias")}
 
 
 @hookimpl

@@ -6,6 +6,7 @@ itself when the two agree about tests.
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -95,6 +96,18 @@ def makefile(with_tests: str, with_code: str) -> str:
 
 def _is_option(variable: str) -> bool:
     return bool(re.search(r"(?i)test|args|opts|skip", variable))
+
+
+def cargo_toml(with_tests: str, with_code: str) -> str:
+    """Its [[test]] targets, and without the switches that have turned a target's tests off."""
+    switch = r"(?m)^[ \t]*(?:test|doctest|autotests|harness)[ \t]*=[ \t]*false\b.*\n?"
+    known = Counter("".join(line.split()) for line in re.findall(switch, with_tests))
+
+    def keep(found: re.Match[str]) -> str:
+        known[line := "".join(found[0].split())] -= 1
+        return found[0] if known[line] >= 0 else ""
+
+    return re.sub(switch, keep, sections("test")(with_tests, with_code))
 
 
 def rust(with_tests: str, with_code: str) -> str:

@@ -1,11 +1,12 @@
 """Gives a temporary work tree the user's node_modules, with a workspace's links leading to the tree's own packages."""
 
+import shutil
 from pathlib import Path
 
 from wicked_testing.api import TreeSetup
 
 # The others hold caches, or tell a package manager that it may write here.
-_NEEDED = (".bin", ".prisma")
+_NEEDED = (".bin", ".prisma", ".pnpm", ".bun", ".store")
 
 
 def prepare_node(tree: TreeSetup) -> dict[str, str]:
@@ -22,6 +23,9 @@ def _mirror(real: Path, own: Path, tree: TreeSetup) -> None:
             continue
         if entry.name.startswith("@") or entry.name == ".bin":
             _mirror(entry, own / entry.name, tree)
+            continue
+        if entry.is_file() and not entry.is_symlink():
+            shutil.copy2(entry, own / entry.name)  # pnpm's scripts find their program from their own place.
             continue
         target = entry.resolve()
         if target.is_relative_to(tree.original) and "node_modules" not in target.relative_to(tree.original).parts:

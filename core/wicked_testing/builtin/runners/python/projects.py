@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -111,14 +112,16 @@ def _choose_discovery(folder: Path, tests: list[Path]) -> str | None:
 def _make_command(folder: Path, arguments: str) -> str:
     managed = arguments.removeprefix("-m ") if arguments.startswith("-m pytest") else f"python {arguments}"
     project = _read_project(folder)
-    if (folder / "uv.lock").is_file() or _is_in_uv_workspace(folder):
+    environment = next((name for name in (".venv", "venv") if (folder / name / "bin" / "python").exists()), None)
+    # A lock file may be for a tool that this user does not have.
+    usable = [tool for tool in ("uv", "poetry") if not environment or shutil.which(tool)]
+    if "uv" in usable and ((folder / "uv.lock").is_file() or _is_in_uv_workspace(folder)):
         return " ".join(["uv run", *(_choose_uv_options(project) if managed.startswith("pytest") else []), managed])
-    if (folder / "poetry.lock").is_file() or "poetry" in _table(project, "tool"):
+    if "poetry" in usable and ((folder / "poetry.lock").is_file() or "poetry" in _table(project, "tool")):
         return f"poetry run {managed}"
-    for name in (".venv", "venv"):
-        if (folder / name / "bin" / "python").exists():
-            # The command is committed. Where there is no such folder, as in CI, this is the Python on PATH.
-            return f'PATH="$PWD/{name}/bin:$PATH" python3 {arguments}'
+    if environment:
+        # The command is committed. Where there is no such folder, as in CI, this is the Python on PATH.
+        return f'PATH="$PWD/{environment}/bin:$PATH" python3 {arguments}'
     return f"python3 {arguments}"
 
 
