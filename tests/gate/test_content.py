@@ -45,6 +45,7 @@ def test_a_generated_file_that_is_tracked_needs_not_source(shop):
 
 def test_generated_code_is_output_once_reruns_write_it_and_until_it_is_edited(shop):
     shop.configure(suites={"build": {"run": "echo $RANDOM$RANDOM > bundle.js"}})
+    shop.commit()
     assert [shop.objections(command="prove") for _ in range(2)] == [[("build", "stale")], []]
     shop.write("src/rate.txt", "55")
     assert shop.objections(command="prove") == []
