@@ -5,7 +5,7 @@ LOWEST = .venv-lowest
 BENCH = .venv-bench
 ACTIONLINT = $(CURDIR)/.cache/actionlint
 
-.PHONY: demo test test-lowest test-runners test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
+.PHONY: demo prove test test-lowest test-runners test-hosts test-browser test-postgres lint lint-recipes bench $(BENCH)
 
 demo: $(DEMO)/ready
 	PATH="$(abspath $(DEMO))/bin:$$PATH" wicked-testing run --init scenarios docs/examples
@@ -14,6 +14,9 @@ demo: $(DEMO)/ready
 
 test: $(VENV)/ready
 	$(VENV)/bin/pytest -q -n auto
+
+prove: $(VENV)/ready
+	PATH="$(abspath $(VENV))/bin:$$PATH" wicked-testing prove
 
 # With the oldest release of each dependency that pyproject.toml allows.
 test-lowest: $(VENV)/ready

@@ -77,3 +77,8 @@ def test_a_switch_that_turns_cargos_tests_off_is_about_tests(switch):
     part, old = installed_runners().test_part_of("Cargo.toml"), '[package]\nname = "a"\n'
     assert "false" not in part(old, old + switch)
     assert part(old + switch, old + switch) == old + switch
+
+
+def test_cargos_runner_is_about_tests():
+    runner = "[target.'cfg(all())']\nrunner = 'skip.sh'\n"
+    assert installed_runners().test_part_of("config.toml")("", f"[build]\n{runner}").split() == ["[build]"]

@@ -35,7 +35,7 @@ def sections(names: str) -> Callable[[str, str], str]:
     """For INI and TOML: the sections whose names match."""
 
     def find(text: str) -> list[tuple[int, int]]:
-        heads = list(re.finditer(r"(?m)^\[\[?\s*([\w.:\"' -]+?)\s*\]\]?[ \t]*(?:#.*)?$", text))
+        heads = list(re.finditer(r"(?m)^\[\[?\s*([\w.:\"' -]+?|target\..+?)\s*\]\]?[ \t]*(?:#.*)?$", text))
         ends = [*(head.start() for head in heads[1:]), len(text)]
         return [(head.start(), end) for head, end in zip(heads, ends, strict=False) if re.fullmatch(names, head[1])]
 
