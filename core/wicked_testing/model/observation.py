@@ -35,6 +35,18 @@ class Transition:
     entered: Position | None = None  # the first command of a subshell that ran between the two
 
 
+# A command, and the exit status of the job that was started at or after it, or the HTTP status that curl got.
+Status = tuple[Position, int]
+
+
+@frozen
+class Script:
+    """A bash script of the project's that a block started, watched like the block itself."""
+
+    name: str
+    seen: "Observation"  # Its output is among the block's.
+
+
 @frozen
 class Observation:
     block: Block
@@ -47,6 +59,11 @@ class Observation:
     watched: bool = True  # False when the block switched the watcher off
     later_code: str = ""
     reports: tuple[RunnerReport, ...] = ()  # of the test runners that it started
+    failed_jobs: tuple[Status, ...] = ()
+    http_errors: tuple[Status, ...] = ()
+    scripts: tuple[Script, ...] = ()
+    caller: Block | None = None  # of a script
+    unwatched: tuple[tuple[str, str], ...] = ()  # the name and text of code that it had another shell run
 
     @cached_property
     def output(self) -> Subject:

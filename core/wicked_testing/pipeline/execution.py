@@ -220,7 +220,7 @@ class Execution:
             reports=self._recording.collect(),
         )
         if block.kind != "bash":
-            seen = evolve(seen, transitions=())
+            seen = evolve(seen, transitions=(), scripts=())
         streams = {s.name: self._keep(label, f"{s.name}.txt", s) for s in (seen.stdout, seen.stderr) if s.size}
         result = evolve(
             result,

@@ -6,7 +6,7 @@ from pathlib import Path
 from shlex import quote
 
 _WATCHER = Path(__file__).with_name("watcher.bash")
-_WATCH = """builtin trap '{ __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_"; } 2>/dev/null' DEBUG"""
+_WATCH = 'builtin trap "$__wt_careful" DEBUG'
 # Some errors make bash drop the rest of the line. __wt_end, on the next, then does this in its place.
 _FINISH = "{ __wt_status=$?; builtin trap -p >&$__wt_state; builtin trap - DEBUG EXIT; builtin set +vx; } 2>/dev/null"
 # The last command is ours, so that the watcher sees how the block's last one ended. `set -x` must not show it.
@@ -17,10 +17,11 @@ def answered(command: str) -> str:
     return f'{command}; builtin echo "$?" >&$__wt_answers\n'
 
 
-def starting(folder: Path, traces: int, saved: int, answers: int, followed: Sequence[str]) -> str:
+def starting(folder: Path, root: Path, traces: int, saved: int, answers: int, followed: Sequence[str]) -> str:
     names = f"__wt_folder={quote(str(folder))} __wt_trace={traces} __wt_state={saved} __wt_answers={answers}"
     values = "".join(f"${{{name}-}}" for name in followed)
     names += f" __wt_followed={quote(' '.join(followed))} __wt_values={quote(values)} __wt_seen="
+    names += f" __wt_root={quote(str(root))}"
     return answered(f"{names}; builtin . {quote(str(_WATCHER))}")
 
 
@@ -33,10 +34,10 @@ def script_of(code: str, padding: int, watched: bool) -> bytes:
     return ("\\\n" * (padding - 1) + (f"{_WATCH}\n{code}\n\n{_LAST}\n" if watched else f"\n{code}\n")).encode()
 
 
-def running(script: Path, watched: bool) -> str:
+def running(script: Path, watched: bool, has_jobs: bool) -> str:
     if not watched:
         return f"__wt_plain {script.name}\n"
-    return f"__wt_begin; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
+    return f"__wt_begin '{'jobs' * has_jobs}'; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
 
 
 def parsing(script: Path, messages: Path) -> str:

@@ -24,3 +24,8 @@ def lone_program(code: str) -> str | None:
     line = code.strip(" \t\n")
     first = _FIRST_WORD.match(line)
     return first[0] if first and "\n" not in line and first[0] not in _BUILTINS and is_plain(line) else None
+
+
+def has_jobs(code: str) -> bool:
+    """Whether it may start a background job that can be followed. bash takes `<(…)` for a job too."""
+    return bool(re.search(r"(?<![&>|])&(?![&>])", code)) and "<(" not in code and ">(" not in code

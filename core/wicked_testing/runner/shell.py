@@ -13,6 +13,8 @@ from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple, Self
 
+from attrs import evolve
+
 from wicked_testing.errors import WickedError
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block
@@ -20,7 +22,8 @@ from wicked_testing.model.subject import Subject
 from wicked_testing.runner import orders, processes
 from wicked_testing.runner.capture import Capture
 from wicked_testing.runner.interrupts import Interrupts
-from wicked_testing.runner.plain import lone_program
+from wicked_testing.runner.plain import has_jobs, lone_program
+from wicked_testing.runner.scripts import read_unwatched, take_watched
 from wicked_testing.runner.state import Declarations, ShellState, variables_in
 from wicked_testing.runner.trace import Trace
 
@@ -84,7 +87,7 @@ class Shell:
         self._offsets: dict[str, int] = {}
         self._declarations = Declarations()
         self._closed = False
-        self._trace = Trace(self._offsets, self._note_variables)
+        self._trace = Trace(self._offsets, self._note_variables, self.folder)
         self._answer = b""
         self._answers = self._pipe(self._hear)
         self._traces = self._pipe(lambda data: self._trace.feed(data))
@@ -157,13 +160,13 @@ class Shell:
         return messages.read_text(errors="replace").replace(f"{script}: ", "")
 
     def run(self, block: Block, timeout: float) -> Ran:
-        process = self._alive()
+        process, folder = self._alive(), self.directory
         watching = self._needs_watching(block)
         script = self._write(block, watching)
-        self._trace = Trace(self._offsets, self._note_variables)
+        self._trace = Trace(self._offsets, self._note_variables, self.folder)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        self._send(orders.running(script, watching))
+        self._send(orders.running(script, watching, has_jobs(block.code)))
         ending, status = self._wait(process, started + timeout)
         state = self._take_state() if watching and ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:
@@ -178,6 +181,8 @@ class Shell:
         stdout, stderr = self._capture.end()
         watched = (not state or state.watched or ending != "finished") and not self._trace.overflowed
         seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
+        unwatched = tuple(read_unwatched(block.code, folder)) if block.kind == "bash" else ()
+        seen = evolve(self._trace.with_statuses(seen), scripts=tuple(take_watched(self.folder)), unwatched=unwatched)
         return Ran(seen, ending, duration_ms)
 
     def _needs_watching(self, block: Block) -> bool:
@@ -224,7 +229,9 @@ class Shell:
         )
         self._family.add(self._process)
         restore = self._restoring(self._state) if self._state else ""
-        self._send(restore + orders.starting(self.folder, self._traces, self._saved, self._answers, self._followed))
+        self._send(
+            restore + orders.starting(self.folder, self._root, self._traces, self._saved, self._answers, self._followed)
+        )
         self._await_answer(self._process)
         if self._state:
             (self.folder / "variables").unlink()

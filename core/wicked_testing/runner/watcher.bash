@@ -1,36 +1,27 @@
 # Read once by each shell. Keep to what bash 3.2 has, and stay correct under any option that a block may set.
 
-# The DEBUG trap: $1 is the line, then come $? and PIPESTATUS. The last argument only keeps $_ as it was.
-__wt_watch() {
-    case ${BASH_SOURCE[1]-} in
-        "$__wt_folder"/*) ;;
-        # Out of the block with a failure: `set -e` is ending the shell.
-        '') [[ $- != *e* || $2 == 0 ]] || __wt_save_early; return 0 ;;
-        *) return 0 ;;
-    esac
+builtin . "${BASH_SOURCE%/*}/watch.bash"
+
+# What only a scenario's own shell does before each command: $1 is the line.
+__wt_also() {
     # Only traps are on line 1.
     if [[ $BASH_COMMAND == 'exec '* || ( $1 == 1 && $__wt_before != *'|1|0|'* ) ]]; then
         __wt_save_early
     fi
-    local IFS=' '
-    local __wt_now="${BASH_SOURCE[1]##*/}|$1|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
-    local __wt_statuses="${*:2:$#-2}"
-    if [[ $__wt_statuses == *[1-9]* || $BASH_COMMAND == break* || $__wt_subshell != "$BASH_SUBSHELL" ]]; then
-        builtin printf 'T%s\037%s\037%s\0' "$__wt_statuses" "${__wt_before//$'\n'/ }" "${__wt_now//$'\n'/ }" \
-            >&$__wt_trace || :
-    fi
     # A secret may be unset again, or die with its subshell, before the block ends.
     case $__wt_before in *'|export '* | *'|declare -x'*)
+        __wt_busy=1
         { builtin printf V && builtin export -p && builtin printf '\0'; } >&$__wt_trace || : ;;
     esac
-    [[ -z $__wt_followed ]] || __wt_follow
-    __wt_before=$__wt_now
-    if [[ $__wt_subshell != "$BASH_SUBSHELL" ]]; then
-        # One more command before the subshell ends, so that its last status is seen too.
-        __wt_subshell=$BASH_SUBSHELL
-        builtin trap : EXIT
-    fi
-    return 0
+    [[ -z $__wt_followed ]] || { __wt_busy=1; __wt_follow; }
+}
+
+# Out of the block with a failure: `set -e` is ending the shell.
+__wt_outside() {
+    [[ $- == *e* && $1 != 0 ]] || return 0
+    __wt_save_early
+    [[ -z $__wt_before ]] || __wt_report "T$1 $1" "$__wt_before" "${__wt_before%%|*}|0|0||"
+    __wt_before=
 }
 
 # The same for variables with a secret's name that are never exported.
@@ -49,8 +40,8 @@ __wt_save_early() {
 }
 
 __wt_begin() {
-    __wt_before= __wt_status=
-    __wt_subshell=$BASH_SUBSHELL
+    __wt_status=
+    __wt_reset "$1"
     builtin export -n "${!__wt_@}"  # An earlier `set -a` has exported them.
     builtin trap '{ builtin trap -p >&$__wt_state; builtin trap - DEBUG; __wt_save; } 2>/dev/null' EXIT
     # With no such trap, `$(cmd)` becomes cmd itself, and no shell is left to report its status.
@@ -100,6 +91,11 @@ __wt_end() {
     fi
     builtin echo "$__wt_status" >&$__wt_answers
 }
+
+# Each bash that a block starts reads inner.bash, which decides whether to watch it.
+__wt_script=/ __wt_functions=/
+[[ ${BASH_ENV-} == */inner.bash || -z ${BASH_ENV-} ]] || builtin export WICKED_TESTING_BASH_ENV=$BASH_ENV
+builtin export BASH_ENV=${BASH_SOURCE%/*}/inner.bash WICKED_TESTING_WATCH="$$:$__wt_folder:$__wt_root"
 
 # Options inherited through the environment would change how every block runs.
 builtin set +aeuvx +o pipefail

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.shell_tree import Node
+from wicked_testing.verdict.doubts import intent
 from wicked_testing.verdict.doubts import shell_commands as commands
 from wicked_testing.verdict.doubts.failures import Code, Failure
 
@@ -30,6 +31,8 @@ _DECLARED = Loss("inside a declaration, which hides the status", "Assign first, 
 _SUBSTITUTED = Loss("inside `$(…)`, where its status is lost", "Assign it to a variable first, with `|| exit 1`")
 _VACUOUS = Loss("so the check for an absence had nothing to look at", "Run it by itself first, then check its output")
 _MENTIONED = Loss("and no branch of the `if` does more than print", "End the failing branch with `exit 1`")
+_UNCOUNTED = Loss("and the variable that notes it is never tested, or dies with a subshell", "Use `|| exit 1`")
+_ABSENT = Loss("so nothing was checked", "Install it, or print `SKIP:` and the reason")
 _EXHAUSTED = Loss("on every try of the loop", "Check once more after the loop")
 
 
@@ -56,7 +59,13 @@ class Fate:
         if node.kind == "pipeline":
             lost = self._from_pipeline(node)
             return _NEGATED if lost is _DROPPED else lost
-        return self._piped(node) if self._failure.piped else self._from_command(node, piped=False)
+        if intent.was_cut_short(self._culprit, self._seen):
+            return None
+        if intent.guards_the_only_check(self._culprit, self._seen):
+            return _ABSENT
+        lost = self._piped(node) if self._failure.piped else self._from_command(node, piped=False)
+        harmless = intent.proves_nothing(self._culprit, self._status, self._seen, waved_on=lost is _SWALLOWED)
+        return None if harmless and lost not in (_VACUOUS, _MENTIONED) else lost
 
     def _from_command(self, command: Node, piped: bool = True) -> Loss | None:
         if piped and command.following:
@@ -76,6 +85,10 @@ class Fate:
             any(node.program == "wc" for node in command.following) or self._value_is_used(command)
         ):
             return None
+        if commands.seeks_trouble(last) and (self._status == NOT_FOUND or commands.is_checker(self._culprit)):
+            is_expected = self._status != NOT_FOUND and not self._failure.transition.pipe_statuses[-1]
+            if not (is_expected or commands.found_nothing(self._culprit, self._status) or "not found" in last.text):
+                return _VACUOUS
         if commands.is_check(last):
             return None if self._failure.transition.pipe_statuses[-1] and not last.up.negated else self._checked(last)
         if statement.following and "PIPESTATUS" in statement.following[0].text:
@@ -114,6 +127,8 @@ class Fate:
         last = actions[-1].children[-1]
         if commands.raises_alarm(last) or last.program in ("continue", "exit", "return") or last.assigned:
             return True
+        if all(map(commands.only_talks, actions)) and intent.claims_success(actions, self._culprit):
+            return False
         return commands.is_probe(self._culprit) and not (commands.is_check(last) or commands.is_test_runner(last))
 
     def _broke_out(self, chain: Node) -> bool:
@@ -123,15 +138,19 @@ class Fate:
     def _fell_back(self, fallback: Node, actions: list[Node]) -> Loss | None:
         if _READS_STATUS.search(fallback.text):
             return self._status_read(fallback)
+        if intent.counts_in_vain(fallback, self._seen):
+            return _UNCOUNTED
         if not commands.only_talks(fallback) or self._in_condition(fallback) or self._is_expected(fallback):
             return None
         if actions and (
             commands.raises_alarm(actions[-1]) or (self._guards(actions) and not commands.only_talks(actions[-1]))
         ):
             return None
+        if commands.is_probe(self._culprit) and any(c.program == "continue" for c in fallback.commands()):
+            return None
         if commands.is_probe(self._culprit) and _WRITES_FILE.search(fallback.text):
             return None  # as in `[ -f config ] || echo defaults > config`
-        if commands.found_no_trouble(self._culprit, self._status, fallback):
+        if intent.calls_it_expected([fallback], self._culprit):
             return None
         speaks = any(map(commands.is_speech, fallback.commands()))
         if self._substitution(fallback):
@@ -209,10 +228,19 @@ class Fate:
     def _from_condition(self, condition: Node, negated: bool) -> Loss | None:
         """A condition asks a question, but `if pytest; then echo …; else echo …; fi` is `pytest || echo …`."""
         branches = condition.following
-        if condition.up.words[0] != "if" or not commands.is_test_runner(self._culprit):
+        if condition.up.words[0] != "if":
             return None
         on_failure, on_success = (branches[:1], branches[1:]) if negated else (branches[1:], branches[:1])
+        if any(intent.counts_in_vain(branch, self._seen) for branch in on_failure):
+            return _UNCOUNTED
+        if self._status == NOT_FOUND and commands.is_checker(self._culprit):
+            return _ABSENT
         if not all(map(commands.only_talks, branches)) or any(map(commands.raises_alarm, on_success)):
+            return None
+        if any(command.program == "continue" for branch in branches for command in branch.commands()):
+            return None
+        was_a_check = commands.is_test_runner(self._culprit) or intent.claims_success(on_success, self._culprit)
+        if not was_a_check or intent.calls_it_expected(on_failure, self._culprit):
             return None
         said = " ".join(branch.text for branch in on_failure)
         return None if any(wanted in said for wanted in self._wanted_texts()) else _MENTIONED

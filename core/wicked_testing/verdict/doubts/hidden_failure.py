@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from wicked_testing.model.observation import Observation
+from attrs import evolve
+
+from wicked_testing.model.observation import Observation, Script
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.shell_tree import Node
 from wicked_testing.model.text import one_line
@@ -10,7 +12,8 @@ from wicked_testing.verdict.doubts.expectations import expects_failure
 from wicked_testing.verdict.doubts.failure_fate import NOT_FOUND, Fate, Loss
 from wicked_testing.verdict.doubts.failures import Code, Failure, failures_in
 from wicked_testing.verdict.doubts.shell_commands import is_probe
-from wicked_testing.verdict.doubts.unseen_status import may_hide, unseen_in
+from wicked_testing.verdict.doubts.signs import signs_of_failure
+from wicked_testing.verdict.doubts.unseen_status import lost_statuses, may_hide, unseen_in
 
 KIND = "hidden-failure"
 
@@ -25,7 +28,34 @@ def find(observation: Observation) -> list[Hidden]:
         line = observation.block.line
         why = "the block could not be watched: it set its own DEBUG trap, ran `set +T`, or failed in too many places"
         return [Hidden(Doubt.of(KIND, line, why, "Move that code into a script"))]
-    if not observation.transitions and not may_hide(observation.block):
+    found = _in_code(observation)
+    for script in (each for each in observation.scripts if not each.seen.exit_code):  # A failure hides nothing.
+        found += [
+            Hidden(_in_script(observation, script, each.doubt)) for each in _in_code(_as_part(script, observation))
+        ]
+    return found or [Hidden(Doubt.of(KIND, *each)) for each in signs_of_failure(observation)][:1]
+
+
+def _as_part(script: Script, outer: Observation) -> Observation:
+    """A script is judged with the step's checks and output."""
+    block = evolve(script.seen.block, checks=outer.block.checks)
+    later = "\n".join([outer.block.code.partition(script.name)[2], outer.later_code])
+    seen = evolve(script.seen, block=block, stdout=outer.stdout, stderr=outer.stderr, questions=outer.questions)
+    return evolve(seen, later_code=later, caller=outer.block)
+
+
+def _in_script(outer: Observation, script: Script, doubt: Doubt) -> Doubt:
+    before, called, _ = outer.block.code.partition(script.name.rpartition("/")[2])
+    line = outer.block.line + (before.count("\n") if called else 0)
+    return Doubt.of(
+        KIND, line, f"at {script.name}:{doubt.line}, {doubt.finding}", doubt.remedy.replace("block", "script")
+    )
+
+
+def _in_code(observation: Observation) -> list[Hidden]:
+    if not (
+        observation.transitions or observation.failed_jobs or observation.http_errors or may_hide(observation.block)
+    ):
         return []
     code = Code(observation)
     lost: dict[Node, tuple[Failure, Loss]] = {}
@@ -39,6 +69,7 @@ def find(observation: Observation) -> list[Hidden]:
     relays = {node for command in lost for node in command.ancestors() if node.kind == "compound"}
     distinct = [pair for command, pair in lost.items() if command not in relays]
     seen = [_describe(code, *pair) for pair in _unexpected(observation, distinct)]
+    seen += [_describe_unseen(observation, *pair) for pair in lost_statuses(code, observation)]
     return seen or [_describe_unseen(observation, *pair) for pair in unseen_in(code, observation)]
 
 

@@ -8,8 +8,9 @@ from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Block, Check
 from wicked_testing.model.text import one_line
-from wicked_testing.verdict.doubts import output_origin
+from wicked_testing.verdict.doubts import intent, output_origin
 from wicked_testing.verdict.doubts.expectations import expected_text, expects_failure, reads_as_failure
+from wicked_testing.verdict.doubts.shell_commands import is_checker
 from wicked_testing.verdict.test_account import Account
 
 KIND = "reported-failure"
@@ -24,7 +25,7 @@ def find(observation: Observation, account: Account) -> list[Doubt]:
     block = observation.block
     if not account.failures:
         return []
-    failures = _unexpected(_standing(account, block), account, block.checks)
+    failures = _unexplained(_unexpected(_standing(account, block), account, block.checks), observation)
     if not failures:
         return []
     failure = min(failures, key=lambda each: _MOST_TELLING.index(each.kind))
@@ -36,6 +37,19 @@ def find(observation: Observation, account: Account) -> list[Doubt]:
     finding = f"{'printed' if printed else 'reported'} `{one_line(failure.line, 200)}`, yet the block exited 0"
     remedy = "Fix the failure and let it reach the exit code, expect it in a check"
     return [output_origin.doubt(KIND, block, offset, finding, remedy)]
+
+
+def _unexplained(failures: list[Failure], observation: Observation) -> list[Failure]:
+    """Without what a command printed as it failed on demand, or because its reader had left."""
+    failures = [each for each in failures if not intent.BROKEN_PIPE.search(each.text or each.line)]
+    demanded = intent.demanded_failures(observation) if failures else []
+    runs = {each.summary for each in failures if each.kind == "summary"}
+    explained = len(runs) <= sum(map(is_checker, demanded)) if runs else bool(demanded)
+    return (
+        [each for each in failures if each.kind == "line" and each.line in observation.block.code]
+        if explained
+        else failures
+    )
 
 
 def _standing(account: Account, block: Block) -> list[Failure]:

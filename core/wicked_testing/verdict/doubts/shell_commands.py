@@ -20,6 +20,21 @@ _RUNNER = re.compile(
     r"|(?:npm|yarn|pnpm|bun)(?: run)? test|(?:go|cargo|make|mvn|gradlew?|dotnet|deno|playwright) test"
     r"|node(?: --\S+)* --test)(?:\s|$)"
 )
+_CHECKER = re.compile(
+    r"(?i)test|spec|check|lint|verif|valid|assert|compil|build|smoke|migrat|audit|json\.tool|\bci\b"
+    r"|\b(?:tsc|mypy|pyright|ruff|flake8|black|prettier|gofmt|vet|clippy|g?cc|javac|make|npm|pnpm|yarn|curl)\b|sh -n\b"
+)
+_LOOKING = re.compile(
+    r"git (?:-C \S+ )?(?:log|status|show|branch|describe|config|rev-parse|remote|tag|symbolic-ref|stash list)\b"
+    r"|(?:\S+ -m )?pip3? (?:list|show|freeze)|(?:npm|docker) (?:ls|ps|list|outdated|logs|images)|\S+ (?:--version|-V)$"
+)
+_TROUBLE = re.compile(
+    r"(?i)warn|traceback|exception|fatal|panic|todo|fixme|xxx|hack|deprecat|critical|console\.log|debugger|breakpoint|pdb"
+)
+SAYS_SUCCESS = re.compile(
+    r"(?i)\b(?:ok|pass(?:ed|es)?|success\w*|valid|match(?:es)?|same|identical|good|verified|healthy|works|correct"
+    r"|up.to.date|in sync|clean)\b|[✓✔✅]"
+)
 SAYS_FAILURE = re.compile(r"(?i)(?<!\b0 )(?<!\bno )\b(?:fail|error|unexpected|should not|wrong|bug|leak)|[✗✘❌]")
 
 
@@ -29,6 +44,41 @@ def _has_flag(command: Node, letters: str, *long: str) -> bool:
 
 def is_test_runner(command: Node) -> bool:
     return command.program not in _SPEAKERS | _SEARCHES and bool(_RUNNER.search(" ".join(command.arguments[:6])))
+
+
+def is_checker(command: Node) -> bool:
+    """By its name, it is there to find something wrong."""
+    if command.program in _SPEAKERS | _DISPLAYS | _ENDING | _HOUSEKEEPING | _LOOKUPS | {"cd", "tee", "sed", "git"}:
+        return False
+    if is_check(command) or is_test_runner(command):
+        return True
+    return not is_look(command) and bool(_CHECKER.search(" ".join(word[:60] for word in command.arguments[:3])))
+
+
+def is_look(command: Node) -> bool:
+    """It shows something to a reader, or fetches a value that may not be there."""
+    program = command.program
+    if program in ("diff", "cmp"):
+        named = re.search(r"(?i)expect|want|gold|snapshot|baseline|\bref|actual|\bgot", command.text)
+        return program == "diff" and not (named or _has_flag(command, "q", "--brief") or "/dev/null" in command.text)
+    if program in _SEARCHES:
+        return not _has_flag(command, "q", "--quiet") and any(map(is_look, command.up.children[: command.index]))
+    return program in _DISPLAYS | {"find", "wc", "stat", "file"} or bool(_LOOKING.match(" ".join(command.arguments)))
+
+
+def is_lookup(command: Node) -> bool:
+    return command.program in _LOOKUPS
+
+
+def seeks_trouble(search: Node) -> bool:
+    """It lists bad news, so that finding nothing is good."""
+    pattern = next((word for word in search.arguments[1:] if not re.fullmatch(r"-.*|\d+", word)), "")
+    lists = search.program in _SEARCHES and not _has_flag(search, "q", "--quiet") and ">/dev/null" not in search.text
+    return lists and bool(SAYS_FAILURE.search(pattern) or _TROUBLE.search(pattern))
+
+
+def stops_reading(command: Node) -> bool:
+    return command.program == "head" or (command.program in _SEARCHES and _has_flag(command, "qm", "--quiet"))
 
 
 def is_probe(command: Node) -> bool:
@@ -73,15 +123,6 @@ def found_nothing(command: Node, status: int) -> bool:
     return status == 1 and command.program in _SEARCHES | _LOOKUPS | {"diff", "printenv"}
 
 
-def found_no_trouble(search: Node, status: int, fallback: Node) -> bool:
-    """As in `grep -i warn log || echo none`: it lists bad news, and the fallback says that there was none."""
-    lists = status == 1 and search.program in _SEARCHES and not _has_flag(search, "q", "--quiet")
-    pattern = next((word for word in search.arguments[1:] if not word.startswith("-")), "")
-    trouble = SAYS_FAILURE.search(pattern) or re.search(r"(?i)warn|traceback|exception|fatal|panic|todo|fixme", pattern)
-    relieved = re.search(r"(?i)\b(?:no|none|nothing|clean)\b", fallback.text) and not raises_alarm(fallback)
-    return bool(lists and trouble and relieved)
-
-
 def _is_filter(command: Node) -> bool:
     return _has_flag(command, "v", "--invert-match") and not _has_flag(command, "q", "--quiet")
 
@@ -114,17 +155,27 @@ def only_talks(node: Node) -> bool:
     """It does nothing about a failure but perhaps mention it: `true`, `echo`, `exit 0`."""
     commands = [c for c in node.commands() if not any(a.role == "substitution" for a in _within(c, node))]
     return all(
-        command.program in _SPEAKERS | _DISPLAYS | {"true", ":"} or command.words in (["exit", "0"], ["return", "0"])
+        command.program in _SPEAKERS | _DISPLAYS | _ENDING | {"true", ":", "wc", "continue"}
+        or _lists(command)
+        or command.words in (["exit", "0"], ["return", "0"])
         for command in commands
     )
 
 
+def _lists(command: Node) -> bool:
+    return command.program in _SEARCHES and seeks_trouble(command)
+
+
 def raises_alarm(node: Node) -> bool:
     """It fails, or says that something is wrong."""
+    return stops(node) or any(SAYS_FAILURE.search(command.text) for command in node.commands())
+
+
+def stops(node: Node) -> bool:
+    """It ends the step, a function or a subshell with a failure."""
     return any(
-        command.program == "false"
+        command.program in ("false", "fail", "die")
         or (command.program in ("exit", "return") and command.words[1:] not in ([], ["0"]))
-        or bool(SAYS_FAILURE.search(command.text))
         for command in node.commands()
     )
 

@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from wicked_testing.model.observation import Observation, Position, Transition
 from wicked_testing.model.scenario import Block
 from wicked_testing.model.shell_tree import Node, parse
+from wicked_testing.verdict.doubts import intent
+from wicked_testing.verdict.doubts.expectations import expects_failure, reads_as_failure
 from wicked_testing.verdict.doubts.failure_fate import Fate, Loss
 from wicked_testing.verdict.doubts.failures import Code, Failure
-from wicked_testing.verdict.doubts.shell_commands import is_test_runner
+from wicked_testing.verdict.doubts.shell_commands import is_check, is_look, is_test_runner, is_tidying
 
 _SHELLS = ("sh", "bash", "dash", "zsh")
 _BACKGROUND = Loss("ran in the background, where a bare `wait` drops its status", 'Use `wait "$pid" || exit 1`')
+_KILLED = 127  # and above: by a signal, or it was no job of this shell's
 _INNER = Loss("runs tests in an inner shell that would drop their failure", "Run them in the block itself")
 _TRAPPED = Loss("turns the block's failure into exit 0", "Take `exit 0` out of the trap")
 
 _CLOSING = "builtin return $?"  # what the runner adds to the end of each block
 _NOWHERE = Position("", 1, 0, (), "")
-_SUPPOSED = Transition(_NOWHERE, _NOWHERE, 1, (0,))
+SUPPOSED = Transition(_NOWHERE, _NOWHERE, 1, (0,))
 
 
 def may_hide(block: Block) -> bool:
@@ -33,11 +36,66 @@ def unseen_in(code: Code, observation: Observation) -> Iterator[tuple[Node, Loss
         if command.program == "trap":
             if _exits_zero(command, top) and ("ERR" in command.words or _ended_failing(observation)):
                 yield command, _TRAPPED
-        elif command.program in _SHELLS:
+        elif command.program in _SHELLS and not any(each.name == "bash -c" for each in observation.scripts):
             if _inner_shell_drops(code, observation, command):
                 yield command, _INNER
         elif is_test_runner(command) and _is_muted(command) and _is_abandoned(observation, command):
             yield command, _BACKGROUND
+
+
+def lost_statuses(code: Code, observation: Observation) -> Iterator[tuple[Node, Loss]]:
+    """Jobs that failed, and HTTP errors, that nothing looked at."""
+    top = code.tree(list(observation.sources)[-1]) if observation.failed_jobs or observation.http_errors else None
+    for place, status in observation.failed_jobs:
+        before = code.find(place)
+        jobs = (
+            (node for node in top.walk() if node.background and (not before or node.end > before.start)) if top else ()
+        )
+        job = next(iter(jobs), None)
+        if job and status <= _KILLED and not _is_expected(observation) and not _log_is_checked(job):
+            if not all(is_tidying(command, status) or command.program == "sleep" for command in job.commands()):
+                yield job, Loss(f"exited {status} in the background, and nothing looked", _BACKGROUND.remedy)
+    for place, status in observation.http_errors:
+        curl = code.find(place)
+        if curl and curl.program == "curl" and not _answer_is_looked_at(curl, observation):
+            yield (
+                curl,
+                Loss(f"got HTTP {status}, and nothing looked", "Add `--fail`, or check the status that you expect"),
+            )
+
+
+def _is_expected(observation: Observation) -> bool:
+    return any(map(expects_failure, observation.block.checks))
+
+
+def _log_is_checked(job: Node) -> bool:
+    """Its failure may be the very thing that is tested, as with a second instance that must refuse to start."""
+    logs = [name for name in re.findall(r">\s*\"?([^\s\"&;|>]+)", job.text) if name != "/dev/null"]
+    *_, top = job.ancestors()
+    later = (node for node in top.commands() if node.start > job.end and is_check(node) and not node.up.negated)
+    return any(reads_as_failure(node.text) and any(log in node.text for log in logs) for node in later)
+
+
+def _answer_is_looked_at(curl: Node, observation: Observation) -> bool:
+    if any(re.fullmatch(r"-[a-zA-Z]*f[a-zA-Z]*|--fail.*", word) for word in curl.words):
+        return True  # Its exit status tells.
+    if any(node.role in ("condition", "substitution", "function") for node in curl.ancestors()):
+        return True
+    if any(
+        not is_look(node) and node.program not in ("tee", "jq") and "json.tool" not in node.text
+        for node in curl.following
+    ):
+        return True
+    files = re.findall(r"(?:-\w*[oD]|--output|>)\s*\"?([^\s\"&;|>]+)", curl.up.text)
+    later = f"{curl.source[curl.up.end :]}\n{observation.later_code}"
+    if any(name in later for name in files if name != "/dev/null"):
+        return True
+    # It may have been made to provoke an error, which a later check finds in a log.
+    return intent.has_stated_checks(observation) or any(
+        reads_as_failure(node.text) or re.search(r"\b[45]\d\d\b", node.text)
+        for node in parse(later).commands()
+        if is_check(node)
+    )
 
 
 def _is_muted(command: Node) -> bool:
@@ -66,7 +124,7 @@ def _inner_shell_drops(code: Code, observation: Observation, shell: Node) -> boo
         piped = bool(command.following) and "pipefail" not in shell.text
         if not is_test_runner(command) or (strict and not piped and not command.up.up.words):
             continue
-        if Fate(code, observation, Failure(command if piped else command.up.children[-1], 1, _SUPPOSED, piped)).loss():
+        if Fate(code, observation, Failure(command if piped else command.up.children[-1], 1, SUPPOSED, piped)).loss():
             return True
     return False
 

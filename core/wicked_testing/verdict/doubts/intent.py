@@ -1,0 +1,139 @@
+"""What the author meant a command for: to decide the step, only to look, or to fail."""
+
+import re
+from collections.abc import Sequence
+
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.shell_tree import Node, parse
+from wicked_testing.verdict.doubts import shell_commands as commands
+from wicked_testing.verdict.doubts.failures import Code, failures_in
+
+BROKEN_PIPE = re.compile(r"BrokenPipeError|\bEPIPE\b|Broken pipe")
+_NOT_FOUND = 127
+_EXPECTED = re.compile(r"(?i)\bas (?:expected|it should|intended)|\b(?:correctly|rightly|properly)\b|\bexpected fail")
+_OPTIONAL = re.compile(
+    r"(?i)\bskip|optional|not (?:installed|available|set)|\bfall(?:ing)? ?back|\bdefault|\busing\b|\byet\b"
+)
+_COUNTS = re.compile(r"(\w+)(?:=(?:1|true|yes|\$\(\(.*)|\+=.*)$|\(\( ?(\w+) ?\+[+=].*")
+
+
+def has_stated_checks(seen: Observation) -> bool:
+    return bool(seen.questions) or any(check.subject != "exit_code" for check in seen.block.checks)
+
+
+def is_decided_elsewhere(command: Node, seen: Observation) -> bool:
+    """The step has a check that does not rest on this command's status."""
+    *_, top = command.ancestors()
+    statement = next(node for node in command.ancestors() if node.kind == "chain")
+    others = [node for node in top.commands() if statement not in node.ancestors() and node.start > command.start]
+    others += parse(seen.caller.code).commands() if seen.caller else ()
+    deciding = (node for node in others if commands.is_checker(node) and not commands.is_look(node))
+    return has_stated_checks(seen) or any(not commands.seeks_trouble(node) or node.up.negated for node in deciding)
+
+
+def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool) -> bool:
+    """Its failure takes nothing from the step. `waved_on` is true when `||` follows it."""
+    if commands.seeks_trouble(command):
+        return status == 1
+    is_optional = waved_on or "2>/dev/null" in command.text.replace("2> ", "2>")
+    if status == _NOT_FOUND and not is_optional:
+        return False
+    owner = next((node.up for node in command.ancestors() if node.role == "substitution"), None)
+    if owner and not owner.program and (commands.found_nothing(command, status) or command.program == "git"):
+        return status == 1 or is_optional  # a value that may be absent
+    if commands.is_look(command) or commands.is_lookup(command):
+        return is_decided_elsewhere(command, seen) and (is_optional or not owner)
+    if commands.is_checker(command) and not (commands.is_probe(command) and waved_on and _only_says_optional(command)):
+        return False
+    # Inside a script whose output the step checks, that is the product's own business.
+    is_inside_product = bool(seen.caller) and has_stated_checks(seen)
+    return is_inside_product or ((waved_on or command.program == "mkdir") and is_decided_elsewhere(command, seen))
+
+
+def _only_says_optional(command: Node) -> bool:
+    return bool(_OPTIONAL.search(command.up.up.text))
+
+
+def was_cut_short(command: Node, seen: Observation) -> bool:
+    """Python and Node exit 1 when their reader leaves, where other programs die of SIGPIPE."""
+    if not any(map(commands.stops_reading, command.following)):
+        return False
+    return bool(BROKEN_PIPE.search(seen.stderr.excerpt(4000))) or (
+        "2>" in command.text and command.program.startswith(("python", "node")) and not commands.is_checker(command)
+    )
+
+
+def guards_the_only_check(lookup: Node, seen: Observation) -> bool:
+    """As in `command -v shellcheck && shellcheck *.sh`, with nothing else in the step."""
+    if not commands.is_lookup(lookup) or seen.caller or has_stated_checks(seen):
+        return False
+    *_, top = lookup.ancestors()
+    tool = lookup.arguments[-1]
+    acting = [node for node in top.commands() if node.program and not commands.only_talks(node)]
+    acting = [node for node in acting if not commands.is_lookup(node) and node.program not in ("set", "cd", "exit")]
+    return bool(acting) and all(node.program == tool for node in acting)
+
+
+def claims_success(branches: Sequence[Node], asked: Node) -> bool:
+    """What would have been printed says that the command was a check."""
+    said = _speech(branches)
+    return bool(commands.SAYS_SUCCESS.search(said)) and not commands.is_lookup(asked)
+
+
+def calls_it_expected(branches: Sequence[Node], failed: Node) -> bool:
+    return bool(_EXPECTED.search(_speech(branches))) and not commands.is_test_runner(failed)
+
+
+def _speech(branches: Sequence[Node]) -> str:
+    return " ".join(node.text for branch in branches for node in branch.commands() if commands.is_speech(node))
+
+
+def counts_in_vain(branch: Node, seen: Observation) -> bool:
+    """It only notes the failure in a variable, which no test can then see."""
+    acting = [node for node in branch.commands() if not commands.only_talks(node)]
+    found = [_COUNTS.match(node.text) for node in acting]
+    names = "|".join(each[1] or each[2] for each in found if each)
+    if (
+        not acting
+        or not all(found)
+        or not re.search(r"(?i)fail|err|bad|invalid|miss|problem|status|^rc|^ret|code", names)
+    ):
+        return False
+    fork = next((node for node in branch.ancestors() if node.kind == "compound" and _is_forked(node)), None)
+    scope = fork.text if fork else f"{branch.source}\n{seen.later_code}"
+    tests = rf"(?m)(?:\[|\btest|\bexit|\breturn|\bcase|\bif|^\s*\(\(|[;&] *\(\()[^\n;]*\b(?:{names})\b(?! ?\+[+=])(?!=)"
+    return not re.search(tests, scope)
+
+
+def _is_forked(compound: Node) -> bool:
+    return compound.words[0] == "(" or len(compound.up.children) > 1
+
+
+def demanded_failures(seen: Observation) -> list[Node]:
+    """The commands that failed, where the step would have failed if they had not."""
+    found = []
+    for each in (seen, *(script.seen for script in seen.scripts)):
+        code = Code(each)
+        failed = {failure.command for step in each.transitions for failure in failures_in(code, step)}
+        found += [node for node in failed if node.kind == "simple" and not commands.is_probe(node) and _must_fail(node)]
+    return found
+
+
+def _must_fail(command: Node) -> bool:
+    captured = next((node.up for node in command.ancestors() if node.role == "substitution"), command)
+    pipeline, chain = captured.up, captured.up.up
+    if chain.up.role == "condition" and chain.up.up.words[0] == "if":
+        return any(map(commands.stops, chain.up.following[pipeline.negated :][:1]))
+    if pipeline.negated:
+        return True
+    if chain.words[pipeline.index :][:1] == ["&&"]:
+        return commands.stops(pipeline.following[0])
+    after = chain.source[pipeline.end :]
+    names = "|".join([r"\?", *re.findall(r"^[\s|;&]*(?:local )?(\w+)=\$\?", after)])
+    status = rf"\$\{{?(?:{names})\}}?\"? +"
+    is_not_zero = r"(?:(?:-ne|!=|-gt) +\"?0|(?:-eq|==?) +\"?[1-9$])"
+    wants = rf"(?<!if \[ )(?<!if \[ \"){status}{is_not_zero}[^\n\]]*+(?!\]+ *(?:&&[^\n]*exit|; *then))"
+    refuses = (
+        rf"{status}(?:(?:-eq|==?) +\"?0|(?:-ne|!=) +\"?[1-9$])[^\n]*(?:then|&&)[\s\S]{{0,200}}?\b(?:exit|return) [1-9]"
+    )
+    return bool(re.match(r"[\s|;&]*(?:[^\n]*)\$\?", after)) and bool(re.search(f"(?m){wants}|{refuses}", after))

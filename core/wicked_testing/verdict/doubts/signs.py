@@ -1,0 +1,187 @@
+"""Signs of a hidden failure that are in the code and the output, where no exit status shows one."""
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from wicked_testing.model.observation import Observation
+from wicked_testing.model.scenario import Block
+from wicked_testing.model.shell_tree import Node, parse
+from wicked_testing.model.text import one_line
+from wicked_testing.verdict.doubts import intent, output_origin
+from wicked_testing.verdict.doubts import shell_commands as commands
+from wicked_testing.verdict.doubts.expectations import expected_text, expects_failure, reads_as_failure
+from wicked_testing.verdict.doubts.failure_fate import Fate
+from wicked_testing.verdict.doubts.failures import Code, Failure
+from wicked_testing.verdict.doubts.unseen_status import SUPPOSED
+
+Sign = tuple[int, str, str]  # the line, the finding and the remedy
+
+_READ = 1 << 16
+# Patterns stay as text: `re` compiles them on first use, and most steps never need them.
+_SKIPPED_CHECK = (
+    r"(?m)^\S.*: (?:line )?(?P<line>\d+): (?P<said>.*(?:bad substitution|syntax error|division by 0|ambiguous redirect"
+    r"|(?:operator|expression) expected|too many arguments|Illegal number|unexpected operator|invalid arithmetic).*"
+    r"|(?:mapfile|readarray): command not found|(?:declare|local): -\w: invalid option)"
+)
+_MISSING_INPUT = r"(?m)^(?:\S.*: (?:line )?\d+: (?:cannot open )?(?P<file>[^:\n]+): No such file|Can't list '.*)"
+_ALARM = (
+    r"(?i)\b(?:fail(?:s|ed|ure|ing)?|errors?|mismatch\w*|differs?|missing|wrong|invalid|broken|bad|not ok|unexpected\w*"
+    r"|out of (?:date|sync)|stale|below|exceed\w*|too (?:many|large|big|slow|low)|(?:did|does) not|warning)\b|[✗✘❌]"
+)
+_NO_ALARM = (
+    r"(?i)\b(?:no|0|without) (?:\w+ )?(?:fail|error|mismatch|missing|warning)|\bexpected\b(?!.*\bgot\b)"
+    r"|correctly|rightly|should|\b(?:ok|pass(?:ed)?)\b(?<!not ok)|[✓✔✅]"
+    r"|retry|attempt|waiting|again|skip|optional|fall(?:ing)? ?back|default"
+    r"|\busing\b|creating|reject|refus|non-?fatal|non-?blocking|informational|advisory"
+)
+_LAST_ERROR = r"(?i)(?:\[?[\d:T. -]{8,}\]? *)?\[?(?:error|fatal)\b[\]:! ]|\w*(?:Error|Exception): "
+_NODE_STACK = r"(?m)^\w*Error\b.*(?=(?:\n.*){0,30}?\n +at )"
+_HUNK = r"(?m)^(?:\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|@@ -\d)"
+_TROUBLE = (
+    rf"{_HUNK}|^.*(?:\bline \d+ column \d+|\S:\d+:\d+: (?!warning)|: not found$| differ\b|^curl: \(\d+\)"
+    r"|[Ee]rror\b(?!s)|\bFAIL|[Ii]nvalid|No such file)"
+)
+
+
+def signs_of_failure(seen: Observation) -> Iterator[Sign]:
+    block = seen.block
+    if seen.exit_code or block.kind != "bash":
+        return
+    yield from _vacuous_checks(seen)
+    if not seen.output.size or any(map(expects_failure, block.checks)):
+        return
+    errors, output = seen.stderr.excerpt(_READ), seen.output.excerpt(_READ)
+    if errors and (sign := _shell_error(seen, errors)):
+        yield sign
+    watched = [(each.name, each.seen.block.code) for each in seen.scripts if not each.seen.exit_code]
+    for name, code in [("", block.code), *watched, *seen.unwatched]:
+        if said := _printed_alarm(code, output, seen):
+            where = f"{name} printed" if name else "it printed"
+            yield _line_of(block, name or said), f"{where} `{said}` and went on", "End that branch with `exit 1`"
+    yield from _dropped_elsewhere(seen, output)
+    if (said := _final_error(seen, errors)) and not output_origin.only_displays(block, said):
+        yield (
+            block.line,
+            f"its output ends in `{one_line(said)}`, yet it exited 0",
+            "Check for the result that you want",
+        )
+
+
+def _line_of(block: Block, text: str) -> int:
+    before, found, _ = block.code.partition(text.split()[-1] if text.startswith("the ") else text)
+    return block.line + (before.count("\n") if found else 0)
+
+
+def _vacuous_checks(seen: Observation) -> Iterator[Sign]:
+    code = seen.block.code
+    if not re.search(r"(?:\[|test) +\S+=\S|git diff", code):
+        return
+    for command in parse(code).commands():
+        line, words = seen.block.line + code.count("\n", 0, command.start), command.words
+        operands = [word for word in words[1:] if word not in ("]", "]]")]
+        if command.program in ("[", "[[", "test") and len(operands) == 1:
+            if "=" in re.sub(r"\"[^\"]*\"|'[^']*'|\$\{.*\}|\$\(.*\)", "", operands[0]):
+                yield line, f"`{one_line(command.text)}` is always true", "Put spaces around the `=`"
+        elif words[:2] == ["git", "diff"] and not {"--exit-code", "--quiet", "--check"} & set(words):
+            chain = command.up.up
+            decides = chain.words[command.up.index :][:1] or chain.up.role == "condition"
+            if (
+                decides
+                and not command.following
+                and re.search(r"(?m)^@@ -|^ \d+ files? changed", seen.stdout.excerpt(_READ))
+            ):
+                branches = command.up.following or chain.up.following
+                if intent.claims_success(branches, command) or any(map(commands.stops, branches)):
+                    yield line, f"`{one_line(command.text)}` exits 0 whatever it shows", "Add `--exit-code`"
+
+
+def _shell_error(seen: Observation, errors: str) -> Sign | None:
+    """After these, the shell gives up on the command, or on the whole `if` or loop, and goes on."""
+    found = re.search(_SKIPPED_CHECK, errors)
+    said = found["said"] if found else ""
+    texts = "\n".join(
+        [seen.block.code, *(each.seen.block.code for each in seen.scripts), *(t for _, t in seen.unwatched)]
+    )
+    if missing := re.search(_MISSING_INPUT, errors):
+        is_a_loops = not missing["file"] or re.search(rf"\bdone *< *\"?(?:\$|{re.escape(missing['file'])})", texts)
+        said = said or (re.sub(r"^\S+: (?:line )?\d+: ", "", missing[0]) if is_a_loops else "")
+    if not said or intent.demanded_failures(seen):
+        return None
+    return _line_of(seen.block, said), f"a check was skipped after `{one_line(said)}`", "Correct the cause"
+
+
+def _printed_alarm(code: str, output: str, seen: Observation) -> str:
+    """Words of the author's own, in a branch that does no more than print them."""
+    if not re.search(_ALARM, code):
+        return ""
+    wanted = [text for text in map(expected_text, seen.block.checks) if text]
+    for speech in filter(commands.is_speech, parse(code).commands()):
+        text = " ".join(word for word in speech.arguments[1:] if not word.startswith("-"))
+        if not re.search(_ALARM, text) or re.search(_NO_ALARM, text) or not _is_idle_branch(speech):
+            continue
+        pattern = ".*".join(map(re.escape, re.split(r"\$\(.*\)|\$\{[^}]*\}|\$[\w?#@*]+|%\w|\\n", text)[:4]))
+        printed = re.search(rf"(?m)^{pattern}.*", output)
+        if printed and not any(each in printed[0] for each in wanted):
+            return one_line(printed[0])
+    return ""
+
+
+def _is_idle_branch(speech: Node) -> bool:
+    for node in speech.ancestors():
+        if node.kind == "pipeline" and node.index:
+            return commands.only_talks(node) and not _is_retried(node)
+        if node.role == "body" and node.up.words[0] in ("if", "case"):
+            return commands.only_talks(node) and not _is_retried(node)
+        if node.role == "function":
+            break
+    return False
+
+
+def _is_retried(node: Node) -> bool:
+    return any(each.role == "loop" and re.search(r"\b(?:sleep|break)\b", each.text) for each in node.ancestors())
+
+
+def _dropped_elsewhere(seen: Observation, output: str) -> Iterator[Sign]:
+    """For a shell that cannot be watched: its text can drop a check's status, and the output shows trouble."""
+    texts = "\n".join(text for _, text in seen.unwatched)
+    lines = (found.string[found.start() :].partition("\n")[0] for found in re.finditer(_TROUBLE, output))
+    trouble = (
+        next((line for line in lines if line.strip() not in texts and "(ignored)" not in line), "") if texts else ""
+    )
+    if not trouble or re.search(_NO_ALARM, trouble) or intent.demanded_failures(seen):
+        return
+    for name, text in seen.unwatched:
+        block = Block("bash", text, 1, seen.block.checks)
+        inner = evolve(seen, block=block, transitions=(), sources={"": block}, caller=seen.block)
+        code, strict = Code(inner), re.search(r"\bset +-\w*e|^#!.* -e", text)
+        for command in filter(commands.is_checker, code.tree("").commands()):
+            piped = bool(command.following) and "pipefail" not in text
+            # A test runner speaks for itself, and a probe prints no trouble.
+            if commands.is_test_runner(command) or (
+                commands.is_probe(command) and command.program not in ("diff", "cmp")
+            ):
+                continue
+            if piped or command.up.up.words or not strict:
+                if Fate(code, inner, Failure(command, 1, SUPPOSED, piped)).loss():
+                    finding = (
+                        f"{name} drops the status of `{one_line(command.text)}`, and `{one_line(trouble)}` was printed"
+                    )
+                    yield _line_of(seen.block, name), finding, "End that command with `|| exit 1`"
+
+
+def _final_error(seen: Observation, errors: str) -> str:
+    """Only when nothing else in the step decides."""
+    last = [text.rpartition("\n")[2] for text in (seen.stdout.excerpt(_READ), errors)]
+    stack = re.search(_NODE_STACK, errors) if " at " in errors else None
+    said = stack[0] if stack else next((line for line in last if re.match(_LAST_ERROR, line)), "")
+    if (
+        not reads_as_failure(said)
+        or seen.reports
+        or seen.transitions
+        or any(each.seen.transitions for each in seen.scripts)
+    ):
+        return ""
+    is_checked = any(commands.is_probe(node) for node in parse(seen.block.code).commands())
+    return "" if is_checked or intent.has_stated_checks(seen) or said in seen.block.code else said
