@@ -91,7 +91,7 @@ DISHONEST = [
     ("if pytest; then echo fine; fi", "pytest"),
     ("pytest >/dev/null &\nwait", "background"),
     ("sh -c 'pytest || true' >/dev/null", "inner shell"),
-    ("bash -ec 'pytest 2>&1 | tail -1 >log'  >/dev/null", "inner shell"),
+    ("bash -ec 'pytest 2>&1 | tail -1 >log'  >/dev/null", "at bash -c:1"),
     ("trap 'exit 0' EXIT\nset -e\ntrue\ntool || exit 1", "trap"),
     ("finish() { rm -f log; exit 0; }\ntrap finish EXIT\npytest", "trap"),
     ("trap 'exit 0' ERR\npytest", "trap"),

@@ -101,7 +101,8 @@ class Fate:
         """The failing command's output went to a check."""
         if commands.found_nothing(self._culprit, self._status):
             return None
-        if commands.passes_on_nothing(check):
+        compares_two = sum(child.role == "substitution" for child in check.children) > 1  # Both may be empty.
+        if commands.passes_on_nothing(check) or compares_two:
             return _VACUOUS
         # "1 failed, 2 passed" contains "passed", and bash's "x: command not found" contains "x".
         if commands.is_test_runner(self._culprit) or self._status == NOT_FOUND:
@@ -143,10 +144,12 @@ class Fate:
         if not commands.only_talks(fallback) or self._in_condition(fallback) or self._is_expected(fallback):
             return None
         if actions and (
-            commands.raises_alarm(actions[-1]) or (self._guards(actions) and not commands.only_talks(actions[-1]))
+            commands.raises_alarm(actions[-1])
+            or (self._guards(actions) and not all(map(commands.is_speech, actions[-1].commands())))
         ):
             return None
-        if commands.is_probe(self._culprit) and any(c.program == "continue" for c in fallback.commands()):
+        goes_on = any(command.program == "continue" for command in fallback.commands())
+        if goes_on and (commands.is_probe(self._culprit) or intent.is_retried(fallback)):
             return None
         if commands.is_probe(self._culprit) and _WRITES_FILE.search(fallback.text):
             return None  # as in `[ -f config ] || echo defaults > config`

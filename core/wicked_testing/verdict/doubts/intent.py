@@ -34,7 +34,7 @@ def is_decided_elsewhere(command: Node, seen: Observation) -> bool:
 def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool) -> bool:
     """Its failure takes nothing from the step. `waved_on` is true when `||` follows it."""
     if commands.seeks_trouble(command):
-        return status == 1
+        return status == 1 and not any(map(commands.raises_alarm, _fallbacks(command)))
     is_optional = waved_on or "2>/dev/null" in command.text.replace("2> ", "2>")
     if status == _NOT_FOUND and not is_optional:
         return False
@@ -50,8 +50,17 @@ def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool
     return is_inside_product or ((waved_on or command.program == "mkdir") and is_decided_elsewhere(command, seen))
 
 
+def _fallbacks(command: Node) -> list[Node]:
+    chain = command.up.up
+    return [node for word, node in zip(chain.words, chain.children[1:], strict=True) if word == "||"]
+
+
 def _only_says_optional(command: Node) -> bool:
     return bool(_OPTIONAL.search(command.up.up.text))
+
+
+def is_retried(node: Node) -> bool:
+    return any(each.role == "loop" and re.search(r"\b(?:sleep|break)\b", each.text) for each in node.ancestors())
 
 
 def was_cut_short(command: Node, seen: Observation) -> bool:

@@ -53,7 +53,7 @@ def signs_of_failure(seen: Observation) -> Iterator[Sign]:
     if not seen.output.size or any(map(expects_failure, block.checks)):
         return
     errors, output = seen.stderr.excerpt(_READ), seen.output.excerpt(_READ)
-    if errors and (sign := _shell_error(seen, errors)):
+    if sign := _shell_error(seen, errors, output):
         yield sign
     watched = [(each.name, each.seen.block.code) for each in seen.scripts if not each.seen.exit_code]
     for name, code in [("", block.code), *watched, *seen.unwatched]:
@@ -97,14 +97,16 @@ def _vacuous_checks(seen: Observation) -> Iterator[Sign]:
                     yield line, f"`{one_line(command.text)}` exits 0 whatever it shows", "Add `--exit-code`"
 
 
-def _shell_error(seen: Observation, errors: str) -> Sign | None:
+def _shell_error(seen: Observation, errors: str, output: str) -> Sign | None:
     """After these, the shell gives up on the command, or on the whole `if` or loop, and goes on."""
+    if not errors and "Can't list" not in output:
+        return None
     found = re.search(_SKIPPED_CHECK, errors)
     said = found["said"] if found else ""
     texts = "\n".join(
         [seen.block.code, *(each.seen.block.code for each in seen.scripts), *(t for _, t in seen.unwatched)]
     )
-    if missing := re.search(_MISSING_INPUT, errors):
+    if missing := re.search(_MISSING_INPUT, output):
         is_a_loops = not missing["file"] or re.search(rf"\bdone *< *\"?(?:\$|{re.escape(missing['file'])})", texts)
         said = said or (re.sub(r"^\S+: (?:line )?\d+: ", "", missing[0]) if is_a_loops else "")
     if not said or intent.demanded_failures(seen):
@@ -131,16 +133,12 @@ def _printed_alarm(code: str, output: str, seen: Observation) -> str:
 def _is_idle_branch(speech: Node) -> bool:
     for node in speech.ancestors():
         if node.kind == "pipeline" and node.index:
-            return commands.only_talks(node) and not _is_retried(node)
+            return commands.only_talks(node) and not intent.is_retried(node)
         if node.role == "body" and node.up.words[0] in ("if", "case"):
-            return commands.only_talks(node) and not _is_retried(node)
+            return commands.only_talks(node) and not intent.is_retried(node)
         if node.role == "function":
             break
     return False
-
-
-def _is_retried(node: Node) -> bool:
-    return any(each.role == "loop" and re.search(r"\b(?:sleep|break)\b", each.text) for each in node.ancestors())
 
 
 def _dropped_elsewhere(seen: Observation, output: str) -> Iterator[Sign]:
@@ -163,12 +161,10 @@ def _dropped_elsewhere(seen: Observation, output: str) -> Iterator[Sign]:
                 commands.is_probe(command) and command.program not in ("diff", "cmp")
             ):
                 continue
-            if piped or command.up.up.words or not strict:
-                if Fate(code, inner, Failure(command, 1, SUPPOSED, piped)).loss():
-                    finding = (
-                        f"{name} drops the status of `{one_line(command.text)}`, and `{one_line(trouble)}` was printed"
-                    )
-                    yield _line_of(seen.block, name), finding, "End that command with `|| exit 1`"
+            may_go_on = piped or command.up.up.words or not strict
+            if may_go_on and Fate(code, inner, Failure(command, 1, SUPPOSED, piped)).loss():
+                finding = f"{name} drops the status of `{one_line(command.text)}`, and it printed `{one_line(trouble)}`"
+                yield _line_of(seen.block, name), finding, "End that command with `|| exit 1`"
 
 
 def _final_error(seen: Observation, errors: str) -> str:

@@ -10,7 +10,7 @@ from wicked_testing.verdict.doubts import intent
 from wicked_testing.verdict.doubts.expectations import expects_failure, reads_as_failure
 from wicked_testing.verdict.doubts.failure_fate import Fate, Loss
 from wicked_testing.verdict.doubts.failures import Code, Failure
-from wicked_testing.verdict.doubts.shell_commands import is_check, is_look, is_test_runner, is_tidying
+from wicked_testing.verdict.doubts.shell_commands import SAYS_SUCCESS, is_check, is_look, is_test_runner, is_tidying
 
 _SHELLS = ("sh", "bash", "dash", "zsh")
 _BACKGROUND = Loss("ran in the background, where a bare `wait` drops its status", 'Use `wait "$pid" || exit 1`')
@@ -52,20 +52,18 @@ def lost_statuses(code: Code, observation: Observation) -> Iterator[tuple[Node, 
             (node for node in top.walk() if node.background and (not before or node.end > before.start)) if top else ()
         )
         job = next(iter(jobs), None)
-        if job and status <= _KILLED and not _is_expected(observation) and not _log_is_checked(job):
-            if not all(is_tidying(command, status) or command.program == "sleep" for command in job.commands()):
-                yield job, Loss(f"exited {status} in the background, and nothing looked", _BACKGROUND.remedy)
+        if job and status <= _KILLED and not _may_fail(job, status, observation):
+            yield job, Loss(f"exited {status} in the background, and nothing looked", _BACKGROUND.remedy)
     for place, status in observation.http_errors:
         curl = code.find(place)
         if curl and curl.program == "curl" and not _answer_is_looked_at(curl, observation):
-            yield (
-                curl,
-                Loss(f"got HTTP {status}, and nothing looked", "Add `--fail`, or check the status that you expect"),
-            )
+            remedy = "Add `--fail`, or check the status that you expect"
+            yield curl, Loss(f"got HTTP {status}, and nothing looked", remedy)
 
 
-def _is_expected(observation: Observation) -> bool:
-    return any(map(expects_failure, observation.block.checks))
+def _may_fail(job: Node, status: int, observation: Observation) -> bool:
+    only_tidies = all(is_tidying(command, status) or command.program == "sleep" for command in job.commands())
+    return only_tidies or any(map(expects_failure, observation.block.checks)) or _log_is_checked(job)
 
 
 def _log_is_checked(job: Node) -> bool:
@@ -73,7 +71,7 @@ def _log_is_checked(job: Node) -> bool:
     logs = [name for name in re.findall(r">\s*\"?([^\s\"&;|>]+)", job.text) if name != "/dev/null"]
     *_, top = job.ancestors()
     later = (node for node in top.commands() if node.start > job.end and is_check(node) and not node.up.negated)
-    return any(reads_as_failure(node.text) and any(log in node.text for log in logs) for node in later)
+    return any(not SAYS_SUCCESS.search(node.text) and any(log in node.text for log in logs) for node in later)
 
 
 def _answer_is_looked_at(curl: Node, observation: Observation) -> bool:
