@@ -114,7 +114,8 @@ def test_criteria_tools_and_allow():
     ("text", "lines"),
     [
         (f"{STEP}{A}## Notes\n{B}**Expect**: `1`", [6, 9]),
-        (STEP + sh("$ a", "console"), [2]),
+        (STEP + sh("a", "console"), [2]),
+        (STEP + A + sh("$ a", "console"), [5]),
         (f"{STEP}{A}**Expect**: check it with:\n{B}", [6]),
         (f"{STEP}{A}{sh('1', '')}", []),
     ],

@@ -51,6 +51,7 @@ class Block:
     code: str
     line: int  # of the first line of code
     checks: tuple[Check, ...] = ()
+    shown: range | None = None  # in a transcript, the lines under the command; its first check is about them
 
 
 @frozen
@@ -114,6 +115,8 @@ class Scenario:
     inputs: tuple[str, ...] = ()  # patterns for the files that make it stale; none means every file
     suite: Suite | None = None  # what it was made from, when it has no file
     warnings: tuple[Problem, ...] = ()  # parts of the file that will not run
+    unrun: tuple[Problem, ...] = ()  # the warnings about a step or transcript, which rule out a PASS
+    scratch: bool = False  # it starts in an empty temporary folder
 
     @property
     def kind(self) -> Literal["scenario", "suite", "command"]:

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from shlex import quote
+from tempfile import TemporaryDirectory
 
 from attrs import define, evolve, field
 
@@ -60,6 +61,18 @@ def next_depth() -> int:
     return int(depth) + 1 if depth.isdecimal() else 1
 
 
+@contextmanager
+def _starting_folder(scenario: Scenario, root: Path) -> Iterator[Path]:
+    if not scenario.scratch:
+        yield root
+        return
+    with TemporaryDirectory(prefix="wicked-", ignore_cleanup_errors=True) as outer:
+        # One level down, so that what a page puts in `..` is removed too.
+        folder = Path(outer, "project").resolve()
+        folder.mkdir()
+        yield folder
+
+
 def _shell_for(scenario: Scenario, root: Path, interrupts: Interrupts, recording: TestRecording) -> Shell:
     env = {**without_hook_variables(os.environ), **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
     env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
@@ -96,7 +109,11 @@ class Execution:
         self._at_line_start = True
 
     def run(self, interrupts: Interrupts) -> Executed:
-        with _shell_for(self._scenario, self._root, interrupts, self._recording) as shell, closing(Spool()) as files:
+        with (
+            _starting_folder(self._scenario, self._root) as folder,
+            _shell_for(self._scenario, folder, interrupts, self._recording) as shell,
+            closing(Spool()) as files,
+        ):
             self._shell, shell.on_variable = shell, self._evidence.secrets.note
             if self._progress.is_live:
                 shell.listen(self._show_last_line)
@@ -127,6 +144,7 @@ class Execution:
     def _sections(self, interrupted: Callable[[], bool]) -> Executed:
         scenario, executed = self._scenario, Executed()
         runs = not scenario.manual
+        executed.findings += [Finding("PARTIAL", f"Line {each.line}: {each.message}.") for each in scenario.unrun]
         try:
             if runs and scenario.setup and scenario.setup.blocks:
                 executed.setup = self._step(scenario.setup, "Setup", interrupted)

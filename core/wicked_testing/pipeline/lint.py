@@ -7,13 +7,15 @@ from wicked_testing.model.text import one_line
 from wicked_testing.runner.shell import Shell
 from wicked_testing.runner.syntax import syntax_problem
 from wicked_testing.scenario.expect import suggest_assert
+from wicked_testing.scenario.pitfalls import find_pitfalls
 from wicked_testing.verdict.rules import open_questions
 
 
 def problems_of(scenario: Scenario, shell: Shell) -> list[Problem]:
     blocks = (block for step in scenario.sections for block in step.blocks)
     unparsed = filter(None, (syntax_problem(shell, block) for block in blocks))
-    return sorted([*unparsed, *scenario.warnings, *_left_open(scenario)], key=lambda problem: problem.line)
+    problems = [*unparsed, *scenario.warnings, *find_pitfalls(scenario), *_left_open(scenario)]
+    return sorted(problems, key=lambda problem: problem.line)
 
 
 def _left_open(scenario: Scenario) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """What a fence runs: shell code, slash commands and `Run:` lines, with the `Assert:` lines among them."""
 
 import re
+from shlex import quote as shell_quote
 from typing import Literal
 
 from attrs import define, evolve
@@ -9,6 +10,7 @@ from wicked_testing.model.scenario import Block, BlockKind, Problem
 from wicked_testing.scenario.labels import read_label
 from wicked_testing.scenario.markdown import SHELLS, Node
 from wicked_testing.scenario.shell_lines import ShellLines
+from wicked_testing.scenario.transcripts import is_transcript
 
 SCRIPTS: dict[str, BlockKind] = {
     **dict.fromkeys(("python", "python3", "py"), "python"),
@@ -32,7 +34,9 @@ class _Piece:
 
 
 def is_shell(node: Node) -> bool:
-    """Whether it is a fence of commands, be they for the shell or for an agent."""
+    """Whether it is a fence of commands with no prompts, be they for the shell or for an agent."""
+    if is_transcript(node):
+        return False
     if node.kind != "fence" or node.language in SHELLS:
         return node.kind == "fence"
     if node.language not in UNLABELLED:
@@ -43,7 +47,16 @@ def is_shell(node: Node) -> bool:
 
 
 def could_run(node: Node) -> bool:
-    return is_shell(node) or node.language in SCRIPTS
+    return is_shell(node) or is_transcript(node) or bool(node.file) or node.language in SCRIPTS
+
+
+def write_file(fence: Node) -> Block:
+    """The block that saves a fence under the name that its comment gives."""
+    end = "END_OF_FILE"
+    while end in fence.text:
+        end += "_"
+    folder, path = shell_quote(fence.file.rpartition("/")[0] or "."), shell_quote(fence.file)
+    return Block("bash", f"mkdir -p -- {folder} && cat >{path} <<'{end}'\n{fence.text}\n{end}", fence.line)
 
 
 def split_fence(node: Node) -> list[Block | Node | Problem]:

@@ -20,6 +20,8 @@ SHELLS = ("bash", "sh", "shell")
 MAX_NESTING = 60
 
 _SHELL_OPENER = re.compile(r"[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(?:`{3,}+|~{3,}+) *+(?:bash|sh|shell)\b[^`]*+$", re.I)
+_LOOSE_HEADING = re.compile(r"(#{1,6}+)([^\S \t]?)(.*)")
+_FILE_MARK = re.compile(r"file: *+(\S.*)", re.I)
 _LANGUAGE = re.compile(r"[{.]*+([\w+-]*+)")
 _CHECKBOX = re.compile(r"\[[ xX]\] ++")
 _FOLD_TAG = re.compile(r"</?(?:details|summary)\b[^<>]*+>", re.I)
@@ -35,7 +37,7 @@ _LATE_LABEL = re.compile(
 
 @frozen
 class Node:
-    kind: Literal["heading", "text", "fence", "indented"]
+    kind: Literal["heading", "text", "fence", "indented", "scratch"]
     line: int
     text: str
     level: int = 0  # of a heading
@@ -44,6 +46,7 @@ class Node:
     item: bool = False  # the first thing in a list item
     number: int | None = None  # of that item, in a numbered list
     label: Label | None = None
+    file: str = ""  # that a comment above a fence names
 
 
 def read_nodes(lines: list[str], skip: int) -> list[Node]:
@@ -74,6 +77,7 @@ def _parser() -> MarkdownIt:
     parser.enable(["code", "fence", "blockquote", "hr", "list", "heading"])
     parser.core.ruler.enableOnly(["block"])
     parser.block.ruler.before("heading", "comment", _comment, {"alt": ["paragraph"]})
+    parser.block.ruler.after("heading", "loose_heading", _loose_heading, {"alt": ["paragraph"]})
     parser.block.ruler.before("heading", "quote_end", _quote_end, {"alt": ["blockquote"]})
     return parser
 
@@ -81,6 +85,23 @@ def _parser() -> MarkdownIt:
 def _quote_end(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A quote ends at its last `>`: the search for lazy continuation lines takes quadratic time."""
     return silent
+
+
+def _loose_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A no-break space after the marks, or no space before `Step 1`, must not turn a step into prose."""
+    match = _LOOSE_HEADING.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
+    if state.sCount[start] - state.blkIndent >= 4 or not match:
+        return False
+    if not match[2] and (match[3][:1].isspace() or not title_kind(match[3])):
+        return False
+    if not silent:
+        tag = f"h{len(match[1])}"
+        state.push("heading_open", tag, 1)
+        token = state.push("inline", "", 0)
+        token.content, token.map = match[3], [start, start + 1]
+        state.push("heading_close", tag, -1)
+        state.line = start + 1
+    return True
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -94,6 +115,7 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         if close >= 0:
             token = state.push("inline", "", 0)
             token.content, token.map = state.src[close + 3 : state.eMarks[line]], [line, line + 1]
+            token.meta = {"comment": state.src[begin + 4 : close].strip()}
             state.line = line + 1
             return True
     raise Fault(start + 1, "this HTML comment is never closed", "End it with -->; it hides all that follows.")
@@ -101,8 +123,10 @@ def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _nodes(tokens: list[Token], index: int, line: int) -> Iterator[Node]:
     token = tokens[index]
+    if token.meta.get("comment", "").lower() == "scratch":
+        yield Node("scratch", line, "")
     if token.type == "fence":
-        yield _fence(token, line)
+        yield _marked(_fence(token, line), tokens[index - 1].meta.get("comment", "") if index else "")
     elif token.type == "code_block":
         _refuse_swallowed_fence(token.content, line)
         if any((label := read_label(text.strip())) and label.bold for text in token.content.split("\n")):
@@ -146,6 +170,14 @@ def _fence(token: Token, line: int) -> Node:
             raise Fault(line, f"this fence is not closed before the one on line {line + offset}", hint)
     language = _LANGUAGE.match(token.info.strip().lower())
     return Node("fence", line, "\n".join(body), language=language[1] if language else "")
+
+
+def _marked(fence: Node, comment: str) -> Node:
+    """A fence as the comment directly above it has it."""
+    if comment.lower() == "not run":
+        return evolve(fence, language="illustration")
+    named = _FILE_MARK.fullmatch(comment)
+    return evolve(fence, file=named[1]) if named else fence
 
 
 def _refuse_swallowed_fence(content: str, line: int) -> None:

@@ -3,22 +3,26 @@
 import io
 from pathlib import Path, PurePath
 
+from attrs import evolve
+
 from wicked_testing.errors import WickedError
 from wicked_testing.model.checks import OperandValidator
-from wicked_testing.model.scenario import Scenario, Step
+from wicked_testing.model.scenario import Problem, Scenario, Step
 from wicked_testing.scenario.criteria import listed_criteria, with_ids
 from wicked_testing.scenario.expectations import gather
 from wicked_testing.scenario.faults import Fault, MalformedScenario, NotAScenario, PastLimit
 from wicked_testing.scenario.frontmatter import declared_criteria, settings, split_frontmatter
-from wicked_testing.scenario.markdown import read_nodes
+from wicked_testing.scenario.markdown import Node, read_nodes
 from wicked_testing.scenario.sections import Section, read_sections
 from wicked_testing.scenario.steps import StepReader
+from wicked_testing.scenario.transcripts import is_transcript
 
 __all__ = ["MAX_BYTES", "MalformedScenario", "NotAScenario", "parse_scenario", "read_scenario"]
 
 MAX_BYTES = 5 * 1024 * 1024
 
-_STEP_HINT = "Add a heading such as `## Step 1: title` with a bash fence under it."
+_STEP_HINT = "Add a heading such as `## Step 1: title` with a bash fence under it, or a console fence of `$ ` lines."
+_UNWRITTEN = "this file is not written, because the page has no <!-- scratch --> line"
 _UTF8_HINT = "Open it in an editor and save as UTF-8."
 
 
@@ -65,7 +69,11 @@ def _parse(text: str, path: str, validate: OperandValidator) -> Scenario:
     fields, skip = split_frontmatter(lines)
     given = settings(fields or {})
     given.setdefault("name", PurePath(path).stem)
-    sections = read_sections(gather(read_nodes(lines, skip)), skip + 1, len(lines))
+    nodes = read_nodes(lines, skip)
+    scratch = any(node.kind == "scratch" for node in nodes)
+    unwritten = [Problem("warning", node.line, _UNWRITTEN) for node in nodes if node.file and not scratch]
+    nodes = [_settle_file(node, scratch) for node in nodes if node.kind != "scratch"]
+    sections = read_sections(gather(nodes), skip + 1, len(lines))
     steps = _of_kind(sections, "step")
     if not steps and fields is None:
         raise NotAScenario(path, 1, "this is not a scenario: it has no frontmatter and no steps", _STEP_HINT)
@@ -73,7 +81,7 @@ def _parse(text: str, path: str, validate: OperandValidator) -> Scenario:
         raise MalformedScenario(path, 1, "the scenario has no steps", _STEP_HINT)
     listed = [criterion for section in _of_kind(sections, "criteria") for criterion in listed_criteria(section)]
     criteria = with_ids(declared_criteria(fields or {}) + listed)
-    reader = StepReader(lines, criteria, validate)
+    reader = StepReader(lines, criteria, validate, any(map(is_transcript, nodes)))
     for section in _of_kind(sections, "other", "criteria"):
         reader.pass_over(section)
     return Scenario(
@@ -83,9 +91,18 @@ def _parse(text: str, path: str, validate: OperandValidator) -> Scenario:
         steps=tuple(reader.step(number, [section]) for number, section in enumerate(steps, 1)),
         cleanup=_joined(reader, _of_kind(sections, "cleanup")),
         criteria=criteria,
-        warnings=tuple(sorted(reader.warnings, key=lambda problem: problem.line)),
+        warnings=tuple(sorted([*reader.warnings, *unwritten], key=lambda problem: problem.line)),
+        unrun=tuple(sorted(reader.unrun, key=lambda problem: problem.line)),
+        scratch=scratch,
         **given,
     )
+
+
+def _settle_file(node: Node, scratch: bool) -> Node:
+    """Other tools read the same comment as "an excerpt of this file", so the project's files are never written."""
+    if not node.file:
+        return node
+    return evolve(node, language="illustration") if scratch else evolve(node, file="")
 
 
 def _of_kind(sections: list[Section], *kinds: str) -> list[Section]:

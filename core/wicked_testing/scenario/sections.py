@@ -5,6 +5,7 @@ from attrs import Factory, define
 from wicked_testing.scenario.expectations import Expectation, Part, heading_kind
 from wicked_testing.scenario.fences import could_run, is_shell
 from wicked_testing.scenario.markdown import Node
+from wicked_testing.scenario.transcripts import is_transcript
 
 
 @define
@@ -15,6 +16,7 @@ class Section:
     level: int = 0
     parts: list[Part] = Factory(list)
     divided: bool = False  # steps with headings of their own follow under it
+    implied: bool = False  # a step only because the page has no step headings
     end: int = 0  # its last line
 
 
@@ -22,15 +24,20 @@ def read_sections(parts: list[Part], first_line: int, last_line: int) -> list[Se
     sections = [piece for section in _by_heading(parts, first_line) for piece in _settled(section)]
     if not any(section.kind == "step" for section in sections):
         for section in sections:
-            if section.kind == "other" and section.level == 2 and any(map(_is_command, section.parts)):
-                section.kind = "step"
+            wanted = _is_command if section.level == 2 else _is_example
+            if section.kind == "other" and any(map(wanted, section.parts)):
+                section.kind, section.implied = "step", True
     for section, end in zip(sections, [*(later.line - 1 for later in sections[1:]), last_line], strict=True):
         section.end = end
     return sections
 
 
 def _is_command(part: Part) -> bool:
-    return isinstance(part, Node) and is_shell(part)
+    return isinstance(part, Node) and (is_shell(part) or _is_example(part))
+
+
+def _is_example(part: Part) -> bool:
+    return isinstance(part, Node) and (is_transcript(part) or bool(part.file))
 
 
 def _by_heading(parts: list[Part], first_line: int) -> list[Section]:

@@ -48,7 +48,7 @@ def select(paths: Sequence[str], root: Path, validate: OperandValidator) -> Sele
     """With no paths, the project's scenarios/ folder. Each scenario's path is relative to `root`."""
     selection, seen, names = Selection(), set(), dict[str, str]()
     resolved = cache(Path.resolve)
-    for path, named in _files(paths, root):
+    for path, named in _files(paths, root, selection.notes):
         shown = os.path.relpath(f"{resolved(path.parent)}/{path.name}", root)
         if (real := os.path.realpath(path)) in seen:
             continue
@@ -76,7 +76,7 @@ def holds_scenario(path: Path, validate: OperandValidator) -> bool:
     return True
 
 
-def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:
+def _files(paths: Sequence[str], root: Path, notes: list[str]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it was named itself."""
     if not all(paths):
         raise WickedError("ERR_USAGE", "A path cannot be empty.", "Name a file or a folder.")
@@ -87,5 +87,15 @@ def _files(paths: Sequence[str], root: Path) -> Iterator[tuple[Path, bool]]:
     for path in list(map(Path, paths)) or [root / DEFAULT_FOLDER]:
         if not path.is_file():
             yield from ((found, False) for found in markdown_in(path))
-        elif len(paths) == 1 or path.stem.lower() != "readme":  # `scenarios/*.md` does not mean the README
+        elif len(paths) == 1 or not _is_readme_of_scenarios(path, paths, root):
             yield path, True
+        else:
+            notes.append(f"{path} is passed over. To run it, name it alone.")
+
+
+def _is_readme_of_scenarios(path: Path, paths: Sequence[str], root: Path) -> bool:
+    """`scenarios/*.md` does not mean the README, but `README.md docs/*.md` does."""
+    if path.stem.lower() != "readme":
+        return False
+    beside = sum(Path(other).parent == path.parent and Path(other).is_file() for other in paths) > 1
+    return beside or path.resolve().is_relative_to((root / DEFAULT_FOLDER).resolve())

@@ -12,6 +12,12 @@ _TOKENS = {
     "`": re.compile(r"\\.?|`"),
     "((": re.compile(r"[()]"),  # where << is a shift
 }
+_NO_SYNTAX = re.compile(r"""\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<![^\s;&|(])#.*""")
+_KEYWORD = re.compile(r"\s*+(if|for|while|until|case|select|fi|done|esac|then|do|else|elif|function \S+|[{}!])(?!\S)")
+_DEPTH = {
+    **dict.fromkeys(("if", "for", "while", "until", "case", "select", "{"), 1),
+    **dict.fromkeys(("fi", "done", "esac", "}"), -1),
+}
 _CLOSERS = {"'": "'", "$'": "'", '"': '"', "`": "`", "(": ")", "((": ")"}
 
 
@@ -20,11 +26,18 @@ class ShellLines:
         self._open: list[str] = []
         self._heredocs: deque[tuple[str, bool]] = deque()
         self._continued = False
+        self._depth = 0  # of if, for and the like
+        self._joined = False  # the last line ended in |, && or ||
 
     @property
     def inside(self) -> bool:
         """Whether the next line belongs to something that an earlier line began."""
         return bool(self._open or self._heredocs or self._continued)
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether bash, at a prompt, would ask for another line."""
+        return self.inside or self._joined or self._depth > 0
 
     def feed(self, line: str) -> None:
         if self._heredocs and not self._continued:
@@ -33,10 +46,21 @@ class ShellLines:
                 self._heredocs.popleft()
             return
         self._continued = False
+        self._follow_compounds(line)
         position = 0
         while match := _TOKENS.get(self._open[-1] if self._open else "", _IN_CODE).search(line, position):
             position = match.end()
             self._take(match)
+
+    def _follow_compounds(self, line: str) -> None:
+        quote = self._open[-1][-1] if self._open and self._open[-1][-1] in "'\"" else ""
+        code = _NO_SYNTAX.sub(lambda match: "" if match[0][0] == "#" else "_", quote + line)
+        self._joined = code.rstrip().endswith(("|", "&&"))
+        for command in re.split(r"[;&|()]", code):
+            position = 0
+            while keyword := _KEYWORD.match(command, position):
+                self._depth += _DEPTH.get(keyword[1], 0)
+                position = keyword.end()
 
     def _take(self, match: re.Match[str]) -> None:
         token, within = match[0], self._open[-1] if self._open else ""

@@ -32,6 +32,10 @@ def step_name(title: str) -> str:
     return (title[prefix.end() :] if prefix else title).removesuffix(":") or title
 
 
+def is_numbered(title: str) -> bool:
+    return bool(_PREFIX.match(_plain(title)))
+
+
 def named_tools(name: str) -> tuple[str, ...]:
     match = _PARENTHESIS.search(name)
     return tuple(dict.fromkeys(re.findall(r"\w[\w.+-]*+", match[1]))) if match else ()

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
+from wicked_testing.builtin.checks.only_lines import check_only_lines
 from wicked_testing.builtin.checks.operands import quoted, text_problem
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in
 from wicked_testing.builtin.checks.streams import streams_of
@@ -16,6 +17,8 @@ _MOST_PLACES = 2_000_000
 class HasLines:
     @hookimpl
     def wicked_operand_problem(self, operands: tuple[Operand, ...]) -> str | None:
+        if operands[1:] == (Operand("ONLY", "word"),):
+            return text_problem("HAS_LINES", operands[:1], may_be_empty=True)
         if len(operands) == 1 and operands[0].text.isspace():
             return "HAS_LINES with only blank lines tests nothing; say which lines to look for"
         return text_problem("HAS_LINES", operands)
@@ -23,6 +26,8 @@ class HasLines:
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...]) -> Outcome:
         text = operands[0].text
+        if operands[1:]:
+            return check_only_lines(subject, text)
         written = [line.strip() for line in text.split("\n") if line.strip()]
         expected = f"{subject.name} to have the lines {quoted(text.strip())}"
         if not subject.exists:

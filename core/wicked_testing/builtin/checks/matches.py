@@ -6,6 +6,7 @@ import time
 import regex
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
+from wicked_testing.builtin.checks.encoding import may_hide, undecodable
 from wicked_testing.builtin.checks.operands import quoted, text_problem
 from wicked_testing.builtin.checks.outcomes import failed, presence
 from wicked_testing.builtin.checks.streams import Window, unbroken, windows
@@ -18,6 +19,7 @@ BYTES_A_SECOND = 5_000_000  # a large subject gets more time
 # Read off the pattern's text. They err towards yes, which only ever makes a check more careful.
 _REPEATS = re.compile(r"[*+{]|\(\?[R&P0-9]|\\X")
 _LOOKS_AROUND = re.compile(r"\(\?(?:<?[=!]|[>(])|[*+?}]\+|\(\*")
+_RULES_OUT = re.compile(r"\(\?<?!")
 _SEES_THE_END = re.compile(r"\$|\\[ZzbBM]")
 
 
@@ -46,6 +48,8 @@ class Matches:
             return Outcome("INCONCLUSIVE", expected, "the search took too long; simplify the pattern")
         if seen is None and not subject.cut:
             return Outcome("INCONCLUSIVE", expected, "too much text for a pattern that reaches so far; narrow either")
+        if seen and _RULES_OUT.search(pattern) and may_hide(subject, pattern):
+            return undecodable(subject, expected)
         return presence(bool(seen), subject, expected)
 
 

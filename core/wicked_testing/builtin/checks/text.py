@@ -5,9 +5,13 @@ import re
 from attrs import evolve
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
+from wicked_testing.builtin.checks.encoding import may_hide, undecodable
 from wicked_testing.builtin.checks.operands import quoted, surplus_problem, text_problem
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in, presence
 from wicked_testing.builtin.checks.streams import holds_text, raw, unbroken, windows
+
+# Thai, Chinese and the like put no spaces between words, so their letters do not make a word longer.
+_LETTER = r"[^\W\u0e00-\u109f\u1780-\u17ff\u2e80-\U0010ffff]"
 
 
 class Contains:
@@ -32,11 +36,15 @@ class NotContains:
         expected = f"{subject.name} not to contain {quoted(needle)}"
         if not subject.exists or _contains(subject, needle):
             return failed(subject, expected)
-        return cut_short(subject, expected) if subject.cut else Outcome("PASS", expected, found_in(subject))
+        if subject.cut:
+            return cut_short(subject, expected)
+        if may_hide(subject, needle):
+            return undecodable(subject, expected)
+        return Outcome("PASS", expected, found_in(subject))
 
 
 class Shows:
-    """CONTAINS, except that 42 is not found in 142, 42.5 or -42."""
+    """CONTAINS, except that 42 is not found in 142, 42.5 or -42, nor valid in invalid."""
 
     @hookimpl
     def wicked_operand_problem(self, operands: tuple[Operand, ...]) -> str | None:
@@ -45,8 +53,9 @@ class Shows:
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...]) -> Outcome:
         needle = operands[0].text
-        if needle[0].isdecimal() or needle[-1].isdecimal():
-            seen = any(_shows_number(stream, needle) for stream in unbroken(subject))
+        has_edge = any(end.isdecimal() or re.match(_LETTER, end) for end in (needle[0], needle[-1]))
+        if has_edge and "\r\n" not in needle and "\x1b" not in needle:
+            seen = any(_shows_whole(stream, needle) for stream in unbroken(subject))
         else:
             seen = _contains(subject, needle)
         return presence(seen, subject, f"{subject.name} to show {quoted(needle)}")
@@ -119,7 +128,7 @@ def _contains(subject: Subject, needle: str) -> bool:
     return holds_text((data.decode("latin-1") for data in raw(subject)), as_bytes)
 
 
-def _shows_number(subject: Subject, needle: str) -> bool:
+def _shows_whole(subject: Subject, needle: str) -> bool:
     # The literal comes first and looks behind itself, so that the search can skip ahead to it.
     pattern = literal = re.escape(needle)
     if needle[0].isdecimal():
@@ -127,13 +136,18 @@ def _shows_number(subject: Subject, needle: str) -> bool:
         if re.match(r"\d{3}(?!\d)", needle):
             before.append(r"\d,")
         pattern += "".join(f"(?<!{lead}{literal})" for lead in before)
+    elif re.match(_LETTER, needle):
+        pattern += f"(?<!{_LETTER}{literal})"
     if needle[-1].isdecimal():
         pattern += r"(?!\.?\d|,\d{3}(?!\d)|[eE][-+]?\d)"
+    elif re.match(_LETTER, needle[-1]):
+        pattern += f"(?!{_LETTER})"
     search = re.compile(pattern).search
     for window in windows(subject.chunks(), len(needle) + 8, 1 << 18):
         match = search(window.text, window.start)
         if match and match.start() < window.stop:
-            may_go_on = re.fullmatch(r"\d(?:\.|,\d{0,2}|[eE][-+]?)?", window.text[match.end() - 1 : match.end() + 4])
+            ending = window.text[match.end() - 1 : match.end() + 4]
+            may_go_on = re.fullmatch(rf"\d(?:\.|,\d{{0,2}}|[eE][-+]?)?|{_LETTER}", ending)
             return not (subject.cut and may_go_on)
     return False
 

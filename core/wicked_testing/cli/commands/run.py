@@ -14,9 +14,16 @@ def configure(parser: Parser) -> None:
     add_selection_flags(parser)
     add_splitting_flags(parser)
     parser.add_argument("--repeat", type=count, metavar="N", help="run each N times and give its failure rate")
+    parser.add_argument(
+        "--update", action="store_true", help="rewrite the output that transcripts show; proves nothing"
+    )
 
 
 def run(options: Options) -> Reply:
+    if options.update:
+        from wicked_testing.cli.updating import update_transcripts
+
+        return update_transcripts(options)
     with open_project(options.init) as ledger, Presenter(ledger.registry, options.json) as presenter:
         selection = choose(ledger, options)
         # Before the split, so that every shard has the same fingerprint.
