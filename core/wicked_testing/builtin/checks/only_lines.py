@@ -47,7 +47,8 @@ def check_only_lines(subject: Subject, text: str) -> Outcome:
 
 def _as_on_screen(stream: Subject) -> list[str]:
     """A progress bar draws over its own line, and only the last drawing stays."""
-    return [line.rstrip().rpartition("\r")[2] for line in stream.text().removesuffix("\n").split("\n")]
+    text = stream.text().rstrip()
+    return [line.rstrip().rpartition("\r")[2] for line in text.split("\n")] if text else []
 
 
 def _is_gap(pattern: str) -> bool:
@@ -133,7 +134,7 @@ def _replace(unmet: Sequence[str], lines: Sequence[str]) -> list[str]:
     for line, text in zip(lines, written, strict=True):
         if [line] in changed:
             kept.append(text)
-        elif kept[-1:] != [gap]:
+        elif line and kept[-1:] != [gap]:
             kept.append(gap)
     return kept or [gap]
 
