@@ -34,9 +34,9 @@ def check_only_lines(subject: Subject, text: str) -> Outcome:
     if subject.size > LARGEST:
         return Outcome("INCONCLUSIVE", expected, "more than 5 MB, which is too much to compare; filter it")
     printed = [_as_on_screen(stream) for stream in streams_of(subject)]
-    first, second, *_ = [*(list(filter(None, lines)) for lines in printed), [], []]
+    filled = [list(filter(None, lines)) for lines in printed]
     try:
-        if _matches(wanted, first, second):
+        if _matches(wanted, *filled):
             return Outcome("PASS", expected, found_in(subject))
     except _TooManyWays:
         return Outcome("INCONCLUSIVE", expected, "those lines repeat too often to follow their order")
@@ -70,7 +70,7 @@ def _fits(pieces: Sequence[str], line: str) -> bool:
     return line.endswith(pieces[-1], position)
 
 
-def _matches(wanted: Sequence[str], first: Sequence[str], second: Sequence[str]) -> bool:
+def _matches(wanted: Sequence[str], first: Sequence[str] = (), second: Sequence[str] = ()) -> bool:
     """A terminal mixes stdout and stderr in an order that is lost here, so any mix of the two will do."""
     tries = 0
 
