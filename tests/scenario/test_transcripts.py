@@ -53,6 +53,7 @@ def test_what_did_not_run_is_no_part_of_a_pass(project):
         "after-an-expect": (f"## Step 1\n{good}**Expect**: `a`\n\n{bad}", "FAIL"),
         "illustration": (step + bad, "PASS"),
         "beside-bash-on-a-page": (f"## Use\n{console('true', 'sh')}{bad}", "PARTIAL"),
+        "beside-an-install": (f"# Tool\n{console('touch installed', 'sh')}{bad}", "FAIL"),
         "outside": (f"{step}## Notes\n{bad}", "PARTIAL"),
         "marked": (f"{step}## Notes\n<!-- not run -->\n{bad}", "PASS"),
         "no-language": (good + console("$ false", ""), "PARTIAL"),
@@ -63,6 +64,7 @@ def test_what_did_not_run_is_no_part_of_a_pass(project):
     }
     pages = {name: text for name, (text, _) in cases.items()}
     assert verdicts(project, pages) == {name: verdict for name, (_, verdict) in cases.items()}
+    assert not (project.root / "installed").exists()
     assert re.search(r"illustration.md:\d+: warning: this transcript is not checked", project.cli("lint").stdout)
 
 

@@ -98,7 +98,9 @@ class StepReader:
 
     def _entries(self, section: Section) -> Iterator[_Entry]:
         fences = [part for part in section.parts if isinstance(part, Node) and part.kind == "fence"]
-        has_shell = any(map(is_shell, fences))
+        # Only a transcript makes a step of what stands outside the `##` sections, often beside an install command.
+        runs_shell = not section.implied or section.level == 2
+        has_shell = runs_shell and any(map(is_shell, fences))
         has_examples = any(is_transcript(fence) or fence.file for fence in fences)
         # On a page of transcripts, Python and JavaScript are there to be read.
         runs_scripts = not has_shell and not (section.implied and has_examples)
@@ -115,6 +117,9 @@ class StepReader:
                 blocks = read_transcript(part)
                 mixed = not blocks
                 yield from blocks
+            elif is_shell(part) and not runs_shell:
+                self._leave_unrun(part.line, "this fence has no prompts and is under no step heading, and will not run")
+                mixed = True
             elif is_shell(part):
                 entries = list(self._shell(part))
                 kinds = [entry.kind for entry in entries if isinstance(entry, Block)]
