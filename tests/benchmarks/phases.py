@@ -11,7 +11,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 from runners import build, environment, row, table
-
 from wicked_testing.cli.commands import run as command
 from wicked_testing.cli.main import main
 from wicked_testing.pipeline import run
