@@ -1,22 +1,12 @@
-"""Each page's examples, in a scratch project."""
+"""The manual: each page with a transcript is a scenario."""
 
 import re
 
 import pytest
-from markdown_it import MarkdownIt
 
 from support import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
-
-
-def fences(page):
-    """Each fence, with the file that a comment above it names."""
-    tokens = MarkdownIt().parse(page.read_text())
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        if token.type == "fence":
-            named = re.match(r"<!-- file: (\S+) -->", before.content) if before else None
-            yield token, named and named[1]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda p: p.name)
@@ -25,18 +15,8 @@ def test_the_examples_do_what_the_page_shows(page, project, tmp_path):
     site = str(tmp_path / "site")
     project.env |= {"PIP_TARGET": site, "PYTHONPATH": site, "PIP_NO_BUILD_ISOLATION": "0"}
     project.env |= {"PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1"}
-    for fence, file in fences(page):
-        if file:
-            project.write(file, fence.content)
-        elif fence.info == "console":
-            for example in re.split(r"(?m)^\$ ", fence.content)[1:]:
-                command, *shown = example.splitlines()
-                done = project.call("bash", "-c", f"exec 2>&1; {command}")
-                assert shown or done.returncode == 0, done.stdout
-                printed = iter(done.stdout.splitlines())
-                for line in filter(None, shown):
-                    pattern = ".*".join(map(re.escape, line.rstrip().split("…")))
-                    assert any(re.fullmatch(pattern, each.rstrip()) for each in printed), f"{line}\n{done.stdout}"
+    done = project.cli("run", "--init", str(page))
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
