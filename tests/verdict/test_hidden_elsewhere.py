@@ -1,0 +1,111 @@
+"""Failures in scripts, recipes, jobs and printed words, and the honest code that looks like them."""
+
+import pytest
+
+from support import steps
+
+SCRIPTS = {
+    "lax.sh": "#!/usr/bin/env bash\necho start\ntest -f dist/app.js\necho done\n",
+    "piped.sh": "#!/bin/bash\nset -e\ntrap 'echo bye' EXIT\npython3 -m json.tool bad.json | tee log\n",
+    "strict.sh": "#!/bin/bash\nset -euo pipefail\ntrap 'echo bye' EXIT\ntest -f dist/app.js\necho done\n",
+    "tidy.sh": "#!/bin/bash\nrm .coverage 2>/dev/null\nls old 2>/dev/null\ntest -f good.json\n",
+    "on_error.sh": "#!/bin/bash\ntrap 'exit 9' ERR\nf() { false || true; x=$(rm nothing; echo); }\nf 2>/dev/null\n",
+    "loop.sh": "#!/bin/sh\nfor f in bad.json good.json; do python3 -m json.tool $f >/dev/null; done\n",
+    "node_modules/tool": "#!/bin/bash\ntest -f nothing\necho done\n",
+}
+FILES = {
+    "good.json": "{}",
+    "bad.json": "{,}",
+    "Makefile": "loop:\n\t@for f in *.json; do python3 -m json.tool $$f >/dev/null; done\n"
+    "fine:\n\t@for f in good.json; do python3 -m json.tool $$f >/dev/null; done\n",
+    "starts.py": "import subprocess\nsubprocess.run(['./lax.sh'], check=True)\n",
+    "sync.py": "print('Syncing')\nprint('Error: no database')\n",
+    "server.py": "import http.server as h\ns = h.HTTPServer(('127.0.0.1', 0), h.SimpleHTTPRequestHandler)\n"
+    "print(s.server_port, flush=True)\ns.serve_forever()\n",
+}
+SERVE = "p=$(mktemp); python3 server.py >$p 2>/dev/null &\n"
+SERVE += "until [ -s $p ]; do sleep 0.05; done\nu=127.0.0.1:$(cat $p)\n"
+
+HIDDEN = [
+    ("./lax.sh", "at lax.sh:3, `test -f dist/app.js`"),
+    ("timeout 20 bash lax.sh | tail -1", "at lax.sh:3"),
+    ("./piped.sh", "at piped.sh:4"),
+    ("bash -c 'test -f nothing; echo checked'", "at bash -c:1"),
+    ("./loop.sh", "loop.sh drops the status"),
+    ("make loop", "the recipe loop drops the status"),
+    ("find . -name bad.json -exec python3 -m json.tool {} \\;", "find -exec"),
+    ("for n in 1 2; do test $n = 2 & done\nwait", "in the background"),
+    ("python3 -c 'exit(1)' &\nsleep 2\ntest -f good.json", "in the background"),
+    (SERVE + 'curl -s -o /dev/null "$u/nothing" && echo up', "HTTP 404"),
+    (SERVE + 'curl -s "$u/nothing" | head -1', "HTTP 404"),
+    ("set -e\ntrap 'exit 0' EXIT\ntest -f nothing\necho built", "trap"),
+    ("python3 -m json.tool bad.json >log 2>&1 || rm -f log", "threw the failure away"),
+    ("if cmp -s good.json bad.json; then echo same; else echo other; fi", "no branch"),
+    ("grep -q , bad.json && echo 'ERROR: stray comma'\necho done", "stray comma"),
+    ("grep -q , good.json && echo 'commas OK'\necho done", "grep -q , good.json"),
+    ("bad=0\necho a | while read -r f; do test -f $f || bad=1; done\nexit $bad", "subshell"),
+    ("failed=0\ntest -f nothing || failed=1\necho $failed", "never tested"),
+    ("command -v no-such-linter && no-such-linter src\necho done", "nothing was checked"),
+    ('n="3 items"\nif [ $((n + 1)) -ne 9 ]; then exit 1; fi\necho checked', "syntax error"),
+    ("while read -r row; do test $row = good || exit 1; done <nothing\necho checked", "No such file"),
+    ('v=1\n[ "$v"="2" ]', "always true"),
+    ("diff <(cat nothing 2>/dev/null) <(cat neither 2>/dev/null)", "nothing to look at"),
+    ("python3 sync.py", "ends in `Error: no database`"),
+    ("for i in $(seq 2000); do test $i != 1900; : $i; done", "test $i != 1900"),
+    ("for i in $(seq 2000); do test $i != 1900 | cat; done", "test $i != 1900"),
+]
+HONEST = [
+    "./tidy.sh",
+    "./on_error.sh",
+    "! ./strict.sh",
+    "./strict.sh || [ $? -eq 1 ]",
+    "node_modules/tool",
+    "python3 starts.py",
+    "make fine",
+    "bash -c 'sleep 30; :' & pid=$!\nkill $pid\nwait $pid || true",
+    "sleep 30 &\nkill $!\nwait",
+    "(exit 3) & job=$!\nsleep 0.2\nwait $job\n[ $? = 3 ]",
+    SERVE + 'test "$(curl -s -o /dev/null -w "%{http_code}" "$u/nothing")" = 404',
+    SERVE + 'curl -s "$u/good.json"\ntest -z "${CURL_HOME-}"',
+    "ls reports\ndiff good.json bad.json\ntest -s good.json",
+    "grep -rn TODO good.json\necho searched",
+    "name=$(git config --get no.such)\ntest -z \"$name\"",
+    "python3 sync.py --prepare >/dev/null && false || true\ntest -f good.json",
+    "mkdir node_modules\ntest -d node_modules",
+    "python3 -c 'raise ValueError(1)' && exit 1\necho refused",
+    "if python3 -c 'raise ValueError(1)'; then exit 1; fi",
+    "python3 -c 'raise ValueError(1)'\n[ $? -ne 0 ]",
+    "python3 -m json.tool bad.json 2>/dev/null && exit 1 || echo 'failed, as expected'",
+    "python3 -c 'for n in range(10**6): print(n)' | head -1",
+    "command -v no-such-linter >/dev/null || echo 'warning: no linter, skipping'\ntest -f good.json",
+    "failed=0\ntest -f nothing || failed=1\n[ $failed = 1 ]",
+    "for i in $(seq 2000); do [ $i = 7 ] && n=$i; done\necho a b\n[ $_ = b ]",
+    "for i in $(seq 2000); do true | false || [ ${PIPESTATUS[1]} = 1 ] || exit 1; done",
+    "for i in $(seq 500); do :; done\n{ set -x; echo a; set +x; } 2>trace\n! grep -q __wt trace",
+]
+
+
+@pytest.fixture(scope="module")
+def runs(module_project):
+    for name, text in (SCRIPTS | FILES).items():
+        module_project.write(name, text).chmod(0o755 if name in SCRIPTS else 0o644)
+    for number, code in enumerate([*(code for code, _ in HIDDEN), *HONEST]):
+        module_project.write(f"scenarios/{number}.md", steps(code, frontmatter=f"name: case-{number}"))
+    return {int(run["scenario"].removeprefix("case-")): run for run in module_project.json("run", "--init")["runs"]}
+
+
+@pytest.mark.parametrize("number", range(len(HIDDEN)), ids=[said for _, said in HIDDEN])
+def test_it_is_doubted(runs, number):
+    assert runs[number]["verdict"] == "INCONCLUSIVE", runs[number]["reason"]
+    assert HIDDEN[number][1] in runs[number]["reason"]
+
+
+@pytest.mark.parametrize("number", range(len(HONEST)), ids=[code[-50:] for code in HONEST])
+def test_it_passes(runs, number):
+    assert runs[len(HIDDEN) + number]["verdict"] == "PASS", runs[len(HIDDEN) + number]["reason"]
+
+
+def test_the_users_own_bash_env_is_still_read(project):
+    project.write("show.sh", '#!/bin/bash\ntest "$RATE" = 5\n').chmod(0o755)
+    project.env["BASH_ENV"] = str(project.write("env.sh", "RATE=5\n"))
+    assert project.run(steps("./show.sh", "bash -c 'test $RATE = 5'"))["verdict"] == "PASS"
