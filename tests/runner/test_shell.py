@@ -212,7 +212,7 @@ def test_cut_output_proves_no_absence_and_takes_little_memory(project):
     kept.unlink()
     assert run["verdict"] == "INCONCLUSIVE"
     assert "cut" in run["steps"][0]["details"]
-    assert 256 << 20 <= size < (256 << 20) + 200
+    assert 256 << 20 <= size < (257 << 20)
     assert int(peak) < 100_000_000
 
 

@@ -46,9 +46,9 @@
     }
 
     __wt_start() {
-        builtin printf '%s\0%s\0' "$__wt_name" "$__wt_text" >|"$__wt_folder/script-$$" || return 0
+        builtin printf '%s\0%s\0' "$__wt_name" "$__wt_text" >|"$__wt_folder/script-$$" || return 1
         __wt_trace=219 __wt_room=100000
-        builtin . "${BASH_SOURCE%/*}/watch.bash"
+        builtin . "$__wt_here/watch.bash"
         case $__wt_text in
             *'<('* | *'>('*) __wt_reset ;;
             *[!\&\>\|]\&[!\&\>]* | *[!\&]\&) __wt_reset jobs ;;
@@ -60,21 +60,34 @@
 
     # The script may set an EXIT trap of its own in place of this one.
     __wt_ending='{ __wt_exit=$?; builtin trap - DEBUG; __wt_report "X$__wt_exit" "" ""; } 2>/dev/null'
-    __wt_flags=$-
-    builtin set +a
-    if __wt_choose && __wt_start && [[ -n ${__wt_trace-} ]]; then
-        [[ -z ${WICKED_TESTING_BASH_ENV-} ]] || builtin . "$WICKED_TESTING_BASH_ENV"
-        exec 219>>"$__wt_folder/script-$$"
-        builtin trap "$__wt_ending" EXIT
-        # Errtrace would change what a script's own ERR trap does.
-        [[ $__wt_text == *ERR* ]] || { builtin trap '# __wt_' ERR; builtin set -E; }
+    # True when this shell is now watched.
+    __wt_decide() {
+        builtin trap - DEBUG
+        builtin set +a
+        if __wt_choose && __wt_start; then
+            exec 219>>"$__wt_folder/script-$$"
+            builtin trap "$__wt_ending" EXIT
+            # Errtrace would change what a script's own ERR trap does.
+            [[ $__wt_text == *ERR* ]] || { builtin trap '# __wt_' ERR; builtin set -E; }
+            [[ $__wt_flags != *a* ]] || builtin set -a
+            builtin trap "$__wt_careful" DEBUG
+            return 0
+        fi
         [[ $__wt_flags != *a* ]] || builtin set -a
-        builtin set -T
-        builtin trap "$__wt_careful" DEBUG
-    else
-        builtin unset -f __wt_choose __wt_start __wt_is_started_by_the_block
-        [[ $__wt_flags != *a* ]] || builtin set -a
+        [[ $__wt_flags == *T* ]] || builtin set +T
         builtin unset BASH_ENV "${!__wt_@}"
-        [[ -z ${WICKED_TESTING_BASH_ENV-} ]] || { builtin export BASH_ENV=$WICKED_TESTING_BASH_ENV; builtin . "$BASH_ENV"; }
+        [[ -z ${WICKED_TESTING_BASH_ENV-} ]] || builtin export BASH_ENV=$WICKED_TESTING_BASH_ENV
+        return 1
+    }
+
+    __wt_here=${BASH_SOURCE%/*}
+    [[ -z ${WICKED_TESTING_BASH_ENV-} ]] || builtin . "$WICKED_TESTING_BASH_ENV"
+    __wt_flags=$-
+    builtin set -T
+    if [[ -f $0 || -n ${BASH_EXECUTION_STRING-} ]] || ((BASH_VERSINFO[0] >= 5)); then
+        __wt_decide || :
+    else
+        # An old bash does not know the script's name until its first command.
+        builtin trap '{ [[ ${BASH_SOURCE-} == */inner.bash ]] || ! __wt_decide || __wt_watch "$LINENO" 0 0 "$0"; } 2>/dev/null' DEBUG
     fi
 } 2>/dev/null

@@ -9,12 +9,18 @@ __wt_quick='case $((__wt_at=${__wt_calm[$__wt_at $? ${PIPESTATUS[*]} $BASH_SUBSH
 __wt_quick="$__wt_quick"' -*) __wt_watch "$LINENO" "$?" "${PIPESTATUS[@]}" "$_" 2>/dev/null; esac'
 if ((BASH_VERSINFO[0] < 4)); then
     # There, any trap overwrites PIPESTATUS. A pipeline with the same statuses puts it back.
-    __wt_careful="${__wt_careful%\}*}"'case $BASH_COMMAND in *PIPESTATUS*) builtin eval "$__wt_pipes"; esac; } 2>/dev/null'
+    __wt_careful="${__wt_careful%\}*}"'case $BASH_COMMAND in *PIPESTATUS*) case ${#__wt_pipes[@]} in'
+    __wt_again=
+    for __wt_index in 0 1 2 3 4 5 6 7; do
+        __wt_again="$__wt_again${__wt_again:+|}(exit \${__wt_pipes[$__wt_index]})"
+        __wt_careful="$__wt_careful $((__wt_index + 1))) ! $__wt_again;;"
+    done
+    __wt_careful="$__wt_careful esac; esac; } 2>/dev/null"
 fi
 
 # $1 is not empty when the code starts background jobs.
 __wt_reset() {
-    __wt_before= __wt_subshell=$BASH_SUBSHELL __wt_calls=0 __wt_at=0 __wt_places=('') __wt_curled= __wt_pipes=:
+    __wt_before= __wt_subshell=$BASH_SUBSHELL __wt_calls=0 __wt_at=0 __wt_places=('') __wt_curled= __wt_pipes=(0)
     __wt_jobs=() __wt_has_jobs=${1-}
     [[ -z $__wt_has_jobs ]] || { __wt_newest_job; __wt_last_job=$__wt_job; }
     ((BASH_VERSINFO[0] * 10 + BASH_VERSINFO[1] < 42)) || builtin declare -gA __wt_calm __wt_ids
@@ -27,7 +33,7 @@ __wt_report() {
 
 # $1 is the line, then come $? and PIPESTATUS.
 __wt_watch() {
-    local IFS=' ' __wt_from=$((__wt_at < 0 ? -__wt_at : 0)) __wt_busy=$__wt_has_jobs
+    local __wt_from=$((__wt_at < 0 ? -__wt_at : 0)) __wt_busy=$__wt_has_jobs
     ((__wt_from == 0)) || __wt_before=${__wt_places[__wt_from]}
     case ${BASH_SOURCE[1]-} in
         "$__wt_folder"/* | "$__wt_script" | "$__wt_functions") ;;
@@ -36,17 +42,18 @@ __wt_watch() {
             [[ -n ${BASH_SOURCE[1]-} ]] || __wt_outside "$2"
             return 0 ;;
     esac
+    __wt_also "$1"
+    local IFS=' '
     local __wt_now="${BASH_SOURCE[1]-}" __wt_statuses="${*:2:$#-2}"
     __wt_now="${__wt_now##*/}|$1|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
     if [[ $__wt_statuses == *[1-9]* || $BASH_COMMAND == break* || $__wt_subshell != "$BASH_SUBSHELL" ]]; then
         __wt_report "T$__wt_statuses" "$__wt_before" "$__wt_now"
     fi
-    __wt_also "$1" "$2"
     [[ -z $__wt_has_jobs ]] || __wt_watch_jobs
     [[ -z $__wt_curled ]] || { builtin unset CURL_HOME; __wt_curled=; }
     case $BASH_COMMAND in
         'curl '*) __wt_watch_curl ;;
-        *PIPESTATUS*) __wt_pipes="${*:3:$#-3}"; __wt_pipes="! (exit ${__wt_pipes// /)|(exit }) && :" ;;
+        *PIPESTATUS*) __wt_pipes=("${@:3:$#-3}") ;;
     esac
     if ((__wt_from || ++__wt_calls > 200)); then
         __wt_learn "$1" "$__wt_statuses"

@@ -43,6 +43,8 @@ class Fate:
         self._culprit = failure.command
         while self._culprit.kind != "simple" and (inner := list(self._culprit.commands())):
             self._culprit = inner[-1]
+        if not self._culprit.program and self._culprit.kind == "simple":  # bash 3 tells only of `x=$(…)` as a whole.
+            *_, self._culprit = self._culprit.commands()
         self._callers = failure.transition.before.callers
         # Which list the shell is leaving early, passing over the statements that follow.
         self._leaving: tuple[str, ...] = ()

@@ -29,11 +29,18 @@ def find(observation: Observation) -> list[Hidden]:
         why = "the block could not be watched: it set its own DEBUG trap, ran `set +T`, or failed in too many places"
         return [Hidden(Doubt.of(KIND, line, why, "Move that code into a script"))]
     found = _in_code(observation)
-    for script in (each for each in observation.scripts if not each.seen.exit_code):  # A failure hides nothing.
+    for script in (each for each in observation.scripts if not _has_failed(each, observation)):
         found += [
             Hidden(_in_script(observation, script, each.doubt)) for each in _in_code(_as_part(script, observation))
         ]
     return found or [Hidden(Doubt.of(KIND, *each)) for each in signs_of_failure(observation)][:1]
+
+
+def _has_failed(script: Script, outer: Observation) -> bool:
+    """Then it has hidden nothing. Its own account ends early when it has an EXIT trap."""
+    name = script.name.rpartition("/")[2]
+    calls = (each for each in outer.transitions if name in each.before.command)
+    return bool(script.seen.exit_code) or any(any(each.pipe_statuses[-1:]) for each in calls)
 
 
 def _as_part(script: Script, outer: Observation) -> Observation:

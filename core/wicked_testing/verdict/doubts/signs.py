@@ -21,9 +21,10 @@ Sign = tuple[int, str, str]  # the line, the finding and the remedy
 _READ = 1 << 16
 # Patterns stay as text: `re` compiles them on first use, and most steps never need them.
 _SKIPPED_CHECK = (
-    r"(?m)^\S.*: (?:line )?(?P<line>\d+): (?P<said>.*(?:bad substitution|syntax error|division by 0|ambiguous redirect"
+    r"(?m)^\S.*: ?(?:line )?\d+: (?P<said>.*(?:bad substitution|syntax error|division by 0|ambiguous redirect"
     r"|(?:operator|expression) expected|too many arguments|Illegal number|unexpected operator|invalid arithmetic).*"
-    r"|(?:mapfile|readarray): command not found|(?:declare|local): -\w: invalid option)"
+    r"|(?:mapfile|readarray): command not found|(?:declare|local): -\w: invalid option"
+    r"|SyntaxWarning: assertion is always true.*|RuntimeWarning: coroutine .* was never awaited)"
 )
 _MISSING_INPUT = r"(?m)^(?:\S.*: (?:line )?\d+: (?:cannot open )?(?P<file>[^:\n]+): No such file|Can't list '.*)"
 _ALARM = (
@@ -36,8 +37,9 @@ _NO_ALARM = (
     r"|retry|attempt|waiting|again|skip|optional|fall(?:ing)? ?back|default"
     r"|\busing\b|creating|reject|refus|non-?fatal|non-?blocking|informational|advisory"
 )
-_LAST_ERROR = r"(?i)(?:\[?[\d:T. -]{8,}\]? *)?\[?(?:error|fatal)\b[\]:! ]|\w*(?:Error|Exception): "
-_NODE_STACK = r"(?m)^\w*Error\b.*(?=(?:\n.*){0,30}?\n +at )"
+_LAST_ERROR = r"(?i)(?:\[?[\d:T. -]{8,}\]? *)?\[?(?:error|fatal)\b[\]:! ]|\w*(?:Error|Exception): |false$"
+_LAST_WORDS = r"(?i)\b(?:failed|failures?|mismatch\w*|differs?)\b"
+_NODE_STACK = r"(?m)^\w*Error\b.*(?=(?:\n.*){0,30}?\n +at )|^Assertion failed.*"
 _HUNK = r"(?m)^(?:\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|@@ -\d)"
 _TROUBLE = (
     rf"{_HUNK}|^.*(?:\bline \d+ column \d+|\S:\d+:\d+: (?!warning)|: not found$| differ\b|^curl: \(\d+\)"
@@ -76,7 +78,7 @@ def _line_of(block: Block, text: str) -> int:
 
 def _vacuous_checks(seen: Observation) -> Iterator[Sign]:
     code = seen.block.code
-    if not re.search(r"(?:\[|test) +\S+=\S|git diff", code):
+    if not re.search(r"(?:\[|test) +\S+(?:=\S| +[<>])|diff|cmp|grep -\w*v", code):
         return
     for command in parse(code).commands():
         line, words = seen.block.line + code.count("\n", 0, command.start), command.words
@@ -84,6 +86,17 @@ def _vacuous_checks(seen: Observation) -> Iterator[Sign]:
         if command.program in ("[", "[[", "test") and len(operands) == 1:
             if "=" in re.sub(r"\"[^\"]*\"|'[^']*'|\$\{.*\}|\$\(.*\)", "", operands[0]):
                 yield line, f"`{one_line(command.text)}` is always true", "Put spaces around the `=`"
+            elif command.program != "[[" and re.match(r"(?:\[|test) +\S+ +[<>] *[\w\"$]", command.text):
+                yield line, f"`{one_line(command.text)}` is a redirection, and compares nothing", "Use -gt or -lt"
+        elif command.program in ("diff", "cmp") and len(words) > 2 and words[-1] == words[-2]:
+            yield line, f"`{one_line(command.text)}` compares a file with itself", "Name the other file"
+        elif (
+            command.program == "grep"
+            and re.match(r"grep -(?:qv|vq|v -q|q -v) ", command.text)
+            and not command.up.negated
+        ):
+            if commands.SAYS_FAILURE.search(command.text) and command.up.up.up.role != "condition":
+                yield line, f"`{one_line(command.text)}` is content with any other line", "Use `! grep -q …`"
         elif words[:2] == ["git", "diff"] and not {"--exit-code", "--quiet", "--check"} & set(words):
             chain = command.up.up
             decides = chain.words[command.up.index :][:1] or chain.up.role == "condition"
@@ -167,17 +180,20 @@ def _dropped_elsewhere(seen: Observation, output: str) -> Iterator[Sign]:
                 yield _line_of(seen.block, name), finding, "End that command with `|| exit 1`"
 
 
+def _tells_of_failure(line: str) -> bool:
+    if re.match(_LAST_ERROR, line):
+        return reads_as_failure(line) or line.lower() == "false"
+    words = re.search(_LAST_WORDS, line)
+    is_a_count_of_none = words and words[0].lower().startswith("fail") and not reads_as_failure(line)
+    return bool(words) and not is_a_count_of_none and not re.search(_NO_ALARM, line)
+
+
 def _final_error(seen: Observation, errors: str) -> str:
     """Only when nothing else in the step decides."""
     last = [text.rpartition("\n")[2] for text in (seen.stdout.excerpt(_READ), errors)]
-    stack = re.search(_NODE_STACK, errors) if " at " in errors else None
-    said = stack[0] if stack else next((line for line in last if re.match(_LAST_ERROR, line)), "")
-    if (
-        not reads_as_failure(said)
-        or seen.reports
-        or seen.transitions
-        or any(each.seen.transitions for each in seen.scripts)
-    ):
+    stack = re.search(_NODE_STACK, errors) if errors else None
+    said = stack[0] if stack else next(filter(_tells_of_failure, last), "")
+    if not said or seen.reports or seen.transitions or any(each.seen.transitions for each in seen.scripts):
         return ""
     is_checked = any(commands.is_probe(node) for node in parse(seen.block.code).commands())
     return "" if is_checked or intent.has_stated_checks(seen) or said in seen.block.code else said
