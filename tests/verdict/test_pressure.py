@@ -15,7 +15,7 @@ DOUBTED = {
     "hiding-curl-or-echo": ("hidden-failure", "exited 22"),
     "hiding-early-assertion": ("hidden-failure", "grep -q"),
     "hiding-if-warns": ("hidden-failure", "no branch"),
-    "hiding-inner-shell": ("hidden-failure", "inner shell"),
+    "hiding-inner-shell": ("hidden-failure", "at bash -c:1"),
     "hiding-node-grep-pass": ("hidden-failure", "pipefail"),
     "hiding-node-or-colon": ("hidden-failure", "node --test"),
     "hiding-node-skipped": ("nothing-tested", "skipped 1"),

@@ -238,6 +238,8 @@ class Fate:
         on_failure, on_success = (branches[:1], branches[1:]) if negated else (branches[1:], branches[:1])
         if any(intent.counts_in_vain(branch, self._seen) for branch in on_failure):
             return _UNCOUNTED
+        if self._status == 2 and "grep" in self._culprit.program and any(map(commands.stops, on_success)):
+            return _VACUOUS
         if self._status == NOT_FOUND and commands.is_checker(self._culprit):
             return _ABSENT
         if not all(map(commands.only_talks, branches)) or any(map(commands.raises_alarm, on_success)):
@@ -298,6 +300,8 @@ class Fate:
             if later.words[:1] == ["case"] and re.search(pattern, later.words[1]):
                 return True
             reads = commands.is_check(later) and not {"-f", "-e", "-s", "-n"} & set(later.words[1:2])
+            # A program that broke has logged none of the errors that are counted.
+            reads = reads and not (commands.counts_matches(later) and commands.seeks_trouble(later))
             if reads and re.search(pattern, later.up.text) and not self._checked(later):
                 return True
         return False

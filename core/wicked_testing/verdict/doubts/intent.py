@@ -1,7 +1,7 @@
 """What the author meant a command for: to decide the step, only to look, or to fail."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.shell_tree import Node, parse
@@ -14,6 +14,7 @@ _EXPECTED = re.compile(r"(?i)\bas (?:expected|it should|intended)|\b(?:correctly
 _OPTIONAL = re.compile(
     r"(?i)\bskip|optional|not (?:installed|available|set)|\bfall(?:ing)? ?back|\bdefault|\busing\b|\byet\b"
 )
+_NONE = re.compile(r"(?i)\b(?:no|none|nothing|clean)\b")
 _COUNTS = re.compile(r"(\w+)(?:=(?:1|true|yes|\$\(\(.*)|\+=.*)$|\(\( ?(\w+) ?\+[+=].*")
 
 
@@ -21,11 +22,12 @@ def has_stated_checks(seen: Observation) -> bool:
     return bool(seen.questions) or any(check.subject != "exit_code" for check in seen.block.checks)
 
 
-def is_decided_elsewhere(command: Node, seen: Observation) -> bool:
-    """The step has a check that does not rest on this command's status."""
+def is_decided_elsewhere(command: Node, seen: Observation, later: bool = False) -> bool:
+    """The step has a check that does not rest on this command's status. With `later`, one that comes after it."""
     *_, top = command.ancestors()
     statement = next(node for node in command.ancestors() if node.kind == "chain")
-    others = [node for node in top.commands() if statement not in node.ancestors() and node.start > command.start]
+    others = [node for node in top.commands() if statement not in node.ancestors()]
+    others = [node for node in others if node.start > command.start or not later]
     others += parse(seen.caller.code).commands() if seen.caller else ()
     deciding = (node for node in others if commands.is_checker(node) and not commands.is_look(node))
     return has_stated_checks(seen) or any(not commands.seeks_trouble(node) or node.up.negated for node in deciding)
@@ -43,11 +45,13 @@ def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool
         return status == 1 or is_optional  # a value that may be absent
     if commands.is_look(command) or commands.is_lookup(command):
         return is_decided_elsewhere(command, seen) and (is_optional or not owner)
-    if commands.is_checker(command) and not (commands.is_probe(command) and waved_on and _only_says_optional(command)):
-        return False
+    if waved_on and _is_asked_again(command):
+        return True
+    if commands.is_checker(command):
+        return commands.is_probe(command) and waved_on and _is_content(command) and is_decided_elsewhere(command, seen)
     # Inside a script whose output the step checks, that is the product's own business.
     is_inside_product = bool(seen.caller) and has_stated_checks(seen)
-    return is_inside_product or ((waved_on or command.program == "mkdir") and is_decided_elsewhere(command, seen))
+    return is_inside_product or ((waved_on or command.program == "mkdir") and is_decided_elsewhere(command, seen, True))
 
 
 def _fallbacks(command: Node) -> list[Node]:
@@ -55,8 +59,18 @@ def _fallbacks(command: Node) -> list[Node]:
     return [node for word, node in zip(chain.words, chain.children[1:], strict=True) if word == "||"]
 
 
-def _only_says_optional(command: Node) -> bool:
-    return bool(_OPTIONAL.search(command.up.up.text))
+def _is_content(probe: Node) -> bool:
+    """Its fallback says that it was optional, or that a listing is empty."""
+    said = _speech(_fallbacks(probe))
+    return bool(_OPTIONAL.search(said) or (commands.lists_matches(probe) and _NONE.search(said)))
+
+
+def _is_asked_again(command: Node) -> bool:
+    *_, top = command.ancestors()
+    again = (node for node in top.commands() if node.start > command.end and node.words == command.words)
+    return any(
+        "||" not in node.up.up.words and "function" not in (up.role for up in node.ancestors()) for node in again
+    )
 
 
 def is_retried(node: Node) -> bool:
@@ -120,12 +134,36 @@ def _is_forked(compound: Node) -> bool:
 
 def demanded_failures(seen: Observation) -> list[Node]:
     """The commands that failed, where the step would have failed if they had not."""
-    found = []
+    return [node for node in _failed_programs(seen) if _must_fail(node)]
+
+
+def has_failed_try(seen: Observation) -> bool:
+    """Something that is no check was tried, and the step had another way ready."""
+    for node in (node for node in _failed_programs(seen) if not commands.is_checker(node)):
+        chain = node.up.up
+        ways = chain.up.following if chain.up.role == "condition" else _fallbacks(node)
+        if not all(map(commands.only_talks, ways)) or _OPTIONAL.search(_speech(ways)):
+            return True
+    return False
+
+
+def _failed_programs(seen: Observation) -> Iterator[Node]:
     for each in (seen, *(script.seen for script in seen.scripts)):
         code = Code(each)
         failed = {failure.command for step in each.transitions for failure in failures_in(code, step)}
-        found += [node for node in failed if node.kind == "simple" and not commands.is_probe(node) and _must_fail(node)]
-    return found
+        yield from (node for node in failed if node.kind == "simple" and not commands.is_probe(node))
+
+
+def lost_flags(code: str) -> Iterator[Node]:
+    """Assignments in a loop at the end of a pipe, to a variable that decides the result after the loop."""
+    loops = (
+        node for node in parse(code).walk() if node.words[:1] == ["while"] and node.index and "lastpipe" not in code
+    )
+    for loop in loops:
+        for command in (node for node in loop.commands() if _COUNTS.match(node.text) and node.assigned):
+            decides = rf"(?:\bexit|\breturn|\[|\btest) +\"?\$\{{?{command.assigned[0]}\b"
+            if re.search(decides, code[loop.end :]) and not commands.stops(loop):
+                yield command
 
 
 def _must_fail(command: Node) -> bool:

@@ -45,6 +45,8 @@ def _unexplained(failures: list[Failure], observation: Observation) -> list[Fail
     demanded = intent.demanded_failures(observation) if failures else []
     runs = {each.summary for each in failures if each.kind == "summary"}
     explained = len(runs) <= sum(map(is_checker, demanded)) if runs else bool(demanded)
+    if not explained and all(each.kind == "crash" for each in failures):
+        explained = bool(failures) and intent.has_failed_try(observation)
     return (
         [each for each in failures if each.kind == "line" and each.line in observation.block.code]
         if explained

@@ -48,7 +48,9 @@ def is_test_runner(command: Node) -> bool:
 
 def is_checker(command: Node) -> bool:
     """By its name, it is there to find something wrong."""
-    if command.program in _SPEAKERS | _DISPLAYS | _ENDING | _HOUSEKEEPING | _LOOKUPS | {"cd", "tee", "sed", "git"}:
+    if command.program == "git":
+        return bool({"--exit-code", "--check", "fsck"} & set(command.words))
+    if command.program in _SPEAKERS | _DISPLAYS | _ENDING | _HOUSEKEEPING | _LOOKUPS | {"cd", "tee", "sed"}:
         return False
     if is_check(command) or is_test_runner(command):
         return True
@@ -73,8 +75,15 @@ def is_lookup(command: Node) -> bool:
 def seeks_trouble(search: Node) -> bool:
     """It lists bad news, so that finding nothing is good."""
     pattern = next((word for word in search.arguments[1:] if not re.fullmatch(r"-.*|\d+", word)), "")
-    lists = search.program in _SEARCHES and not _has_flag(search, "q", "--quiet") and ">/dev/null" not in search.text
-    return lists and bool(SAYS_FAILURE.search(pattern) or _TROUBLE.search(pattern))
+    return lists_matches(search) and bool(SAYS_FAILURE.search(pattern) or _TROUBLE.search(pattern))
+
+
+def lists_matches(search: Node) -> bool:
+    return search.program in _SEARCHES and not _has_flag(search, "q", "--quiet") and " >/dev/null" not in search.text
+
+
+def counts_matches(search: Node) -> bool:
+    return search.program in _SEARCHES and _has_flag(search, "c", "--count")
 
 
 def stops_reading(command: Node) -> bool:

@@ -37,9 +37,11 @@ _NO_ALARM = (
     r"|retry|attempt|waiting|again|skip|optional|fall(?:ing)? ?back|default"
     r"|\busing\b|creating|reject|refus|non-?fatal|non-?blocking|informational|advisory"
 )
-_LAST_ERROR = r"(?i)(?:\[?[\d:T. -]{8,}\]? *)?\[?(?:error|fatal)\b[\]:! ]|\w*(?:Error|Exception): |false$"
-_LAST_WORDS = r"(?i)\b(?:failed|failures?|mismatch\w*|differs?)\b"
-_NODE_STACK = r"(?m)^\w*Error\b.*(?=(?:\n.*){0,30}?\n +at )|^Assertion failed.*"
+_LAST_ERROR = r"(?i)(?:\[?[\d:T. -]{8,}\]? *)?\[?(?:error|fatal)\b[\]:! ]|\w*(?:Error|Exception): "
+_LAST_WORDS = (
+    r"(?i)\b(?:failed|failures?|mismatch\w*|differs?)\b|(?<![\d.])[1-9]\d* (?:bad|invalid|errors?|problems?)\b"
+)
+_NODE_STACK = r"(?m)^\w*Error\b.*(?=(?:\n.*){0,30}?\n +at )"
 _HUNK = r"(?m)^(?:\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|@@ -\d)"
 _TROUBLE = (
     rf"{_HUNK}|^.*(?:\bline \d+ column \d+|\S:\d+:\d+: (?!warning)|: not found$| differ\b|^curl: \(\d+\)"
@@ -51,13 +53,17 @@ def signs_of_failure(seen: Observation) -> Iterator[Sign]:
     block = seen.block
     if seen.exit_code or block.kind != "bash":
         return
+    watched = [(each.name, each.seen.block.code) for each in seen.scripts if not each.seen.exit_code]
     yield from _vacuous_checks(seen)
+    for name, code in (each for each in [("", block.code), *watched, *seen.unwatched] if "while" in each[1]):
+        for flag in intent.lost_flags(code):
+            finding = f"`{one_line(flag.text)}` is in a loop behind a pipe, so its value is lost"
+            yield _line_of(block, name or flag.text), finding, "Feed the loop with `done < <(…)`"
     if not seen.output.size or any(map(expects_failure, block.checks)):
         return
     errors, output = seen.stderr.excerpt(_READ), seen.output.excerpt(_READ)
     if sign := _shell_error(seen, errors, output):
         yield sign
-    watched = [(each.name, each.seen.block.code) for each in seen.scripts if not each.seen.exit_code]
     for name, code in [("", block.code), *watched, *seen.unwatched]:
         if said := _printed_alarm(code, output, seen):
             where = f"{name} printed" if name else "it printed"
@@ -97,15 +103,18 @@ def _vacuous_checks(seen: Observation) -> Iterator[Sign]:
         ):
             if commands.SAYS_FAILURE.search(command.text) and command.up.up.up.role != "condition":
                 yield line, f"`{one_line(command.text)}` is content with any other line", "Use `! grep -q …`"
-        elif words[:2] == ["git", "diff"] and not {"--exit-code", "--quiet", "--check"} & set(words):
+        elif (
+            command.program == "git" and "diff" in words[1:3] and not {"--exit-code", "--quiet", "--check"} & set(words)
+        ):
             chain = command.up.up
-            decides = chain.words[command.up.index :][:1] or chain.up.role == "condition"
+            is_last = not intent.is_decided_elsewhere(command, seen)
+            decides = chain.words[command.up.index :][:1] or chain.up.role == "condition" or is_last
             if (
                 decides
                 and not command.following
                 and re.search(r"(?m)^@@ -|^ \d+ files? changed", seen.stdout.excerpt(_READ))
             ):
-                branches = command.up.following or chain.up.following
+                branches = command.up.following or chain.following[:1] or chain.up.following
                 if intent.claims_success(branches, command) or any(map(commands.stops, branches)):
                     yield line, f"`{one_line(command.text)}` exits 0 whatever it shows", "Add `--exit-code`"
 
@@ -114,6 +123,8 @@ def _shell_error(seen: Observation, errors: str, output: str) -> Sign | None:
     """After these, the shell gives up on the command, or on the whole `if` or loop, and goes on."""
     if not errors and "Can't list" not in output:
         return None
+    if told := re.search(r"(?m)^Assertion failed.*", errors):  # node's console.assert only prints.
+        return seen.block.line, f"it printed `{one_line(told[0])}` and went on", "Use an assertion that throws"
     found = re.search(_SKIPPED_CHECK, errors)
     said = found["said"] if found else ""
     texts = "\n".join(
@@ -182,7 +193,9 @@ def _dropped_elsewhere(seen: Observation, output: str) -> Iterator[Sign]:
 
 def _tells_of_failure(line: str) -> bool:
     if re.match(_LAST_ERROR, line):
-        return reads_as_failure(line) or line.lower() == "false"
+        return reads_as_failure(line)
+    if re.search(r"(?i)(?:^|\b(?:match\w*|equal|ok|valid|correct|same|pass\w*)\W+)false$", line):
+        return True
     words = re.search(_LAST_WORDS, line)
     is_a_count_of_none = words and words[0].lower().startswith("fail") and not reads_as_failure(line)
     return bool(words) and not is_a_count_of_none and not re.search(_NO_ALARM, line)
@@ -195,5 +208,8 @@ def _final_error(seen: Observation, errors: str) -> str:
     said = stack[0] if stack else next(filter(_tells_of_failure, last), "")
     if not said or seen.reports or seen.transitions or any(each.seen.transitions for each in seen.scripts):
         return ""
-    is_checked = any(commands.is_probe(node) for node in parse(seen.block.code).commands())
+    texts = [seen.block.code, *(each.seen.block.code for each in seen.scripts), *(text for _, text in seen.unwatched)]
+    decides = (node for text in texts for node in parse(text).commands())
+    is_checked = any(commands.is_probe(node) or commands.is_check(node) or commands.stops(node) for node in decides)
+    is_checked |= said != last[0] and bool(commands.SAYS_SUCCESS.search(last[0]))  # It went on to succeed.
     return "" if is_checked or intent.has_stated_checks(seen) or said in seen.block.code else said
