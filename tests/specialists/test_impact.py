@@ -103,3 +103,44 @@ def test_a_branch_is_compared_with_its_merge_base(repo):
     repo.git("commit", "-m", "Apart")
     result = impact(repo, base="trunk")
     assert (result.verdict, "share no commit" in result.checks[0].found) == ("INCONCLUSIVE", True)
+
+
+LAYOUTS = {
+    "money/package.json": '{"name": "@acme/pricing"}',
+    "money/src/rate.ts": "",
+    "money/src/rate.test.ts": "import './rate'",
+    "site/receipt.test.ts": "import {rate} from '@acme/pricing/extra'",
+    "site/tsconfig.json": '{"compilerOptions": {"paths": {"ui/*": ["./widgets/v2/*"], /* more */}}}',
+    "site/widgets/v2/button.tsx": "",
+    "site/page.test.ts": "import 'ui/button'",
+    "go.mod": "module example.com/shop\n",
+    "tax/tax.go": "package tax\n",
+    "tax/tax_test.go": "package tax\n",
+    "bill/bill.go": 'package bill\nimport "example.com/shop/tax"\n',
+    "bill/bill_test.go": "package bill\n",
+    "core/Cargo.toml": '[package]\nname = "core"\n',
+    "core/src/lib.rs": "#[test]\nfn adds() {}\n",
+    "core/src/sum.rs": "",
+    "app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\ncore = { path = "../core" }\n',
+    "app/src/lib.rs": "",
+    "app/tests/cli.rs": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "tests"),
+    [
+        ("money/src/rate.ts", {"money/src/rate.test.ts", "site/receipt.test.ts"}),
+        ("site/widgets/v2/button.tsx", {"site/page.test.ts"}),
+        ("tax/tax.go", {"tax/tax_test.go", "bill/bill_test.go"}),
+        ("bill/bill.go", {"bill/bill_test.go"}),
+        ("core/src/sum.rs", {"core/src/lib.rs", "app/tests/cli.rs"}),
+        ("app/src/lib.rs", {"app/tests/cli.rs"}),
+    ],
+)
+def test_workspaces_aliases_go_and_rust_are_followed(repo, name, tests):
+    for path, text in LAYOUTS.items():
+        repo.write(path, text)
+    repo.commit()
+    repo.write(name, LAYOUTS[name] + "\n// changed\n")
+    assert selected(impact(repo)) == ("PASS", tests)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from wicked_testing.api import SCRIPT_SUFFIXES, is_test
+from wicked_testing_specialists.impact.layouts import Layouts
 from wicked_testing_specialists.source_files import UnreadableError, parse_python, read_text
 
 _WITH_IMPORTS = (*SCRIPT_SUFFIXES, ".vue", ".svelte")
@@ -22,7 +23,7 @@ class Graph:
     """`names` has the deleted files too, so that whatever still imports one is found."""
 
     def __init__(self, root: Path, names: set[str]) -> None:
-        self._names = names
+        self._names, self._layouts = names, Layouts(root, names)
         self._modules: dict[str, set[str]] = defaultdict(set)
         self._scripts: dict[str, set[str]] = defaultdict(set)  # by each ending of the path
         self._importers: dict[str, set[str]] = defaultdict(set)
@@ -68,6 +69,10 @@ class Graph:
             yield from self._known([str(here.parent / "__snapshots__" / f"{here.name}.snap")])
             for specifier in _SPECIFIER.findall(read_text(path)):
                 yield from self._script_files(specifier.partition("?")[0], here)
+        elif here.suffix == ".go":
+            yield from self._layouts.go_imports(here, read_text(path))
+        elif here.suffix == ".rs":
+            yield from self._layouts.rust_imports(here)
 
     def _known(self, candidates: Iterable[str]) -> list[str]:
         return [name for name in candidates if name in self._names]
@@ -87,8 +92,12 @@ class Graph:
             # An alias such as @/lib/x or @app/lib/x, a workspace package, or a path from baseUrl.
             bare = re.sub(r"^([@~#$][^/]*/|[@~#$])", "", specifier)
             endings = (bare, re.sub(r"\.[mc]?jsx?$", "", bare), f"{bare}/src", bare.replace("/", "/src/", 1))
-            return {name for ending in endings for name in self._scripts.get(ending, ())}
-        target = posixpath.normpath(posixpath.join(here.parent, specifier))
+            found = {name for ending in endings for name in self._scripts.get(ending, ())}
+            aliased = (name for target in self._layouts.aliased(specifier) for name in self._script_at(target))
+            return {*found, *aliased, *self._layouts.package_files(specifier)}
+        return self._script_at(posixpath.normpath(posixpath.join(here.parent, specifier)))
+
+    def _script_at(self, target: str) -> list[str]:
         # TypeScript imports x.ts as x.js.
         stems = (target, re.sub(r"\.[mc]?jsx?$", "", target), posixpath.normpath(f"{target}/index"))
         return self._known([target, *(stem + suffix for stem in stems for suffix in (*_WITH_IMPORTS, ".json"))])

@@ -23,8 +23,8 @@ specialist = bundled(
         gates=("unmapped==0", "changed_line_rate>=80"),
         optional=("changed_line_rate",),
         options={"base": "HEAD"},
-        limits="No test was run: a PASS says that the change maps to tests. Only Python, JavaScript and TypeScript "
-        "imports are followed, so a test that reaches code through a subprocess, a server or a computed import "
-        "can be missed. Run the whole suite before a release.",
+        limits="No test was run: a PASS says that the change maps to tests. Only the imports of Python, "
+        "JavaScript, TypeScript, Go and Rust are followed, so a test that reaches code through a subprocess, a server "
+        "or a computed import can be missed. Run the whole suite before a release.",
     ),
 )

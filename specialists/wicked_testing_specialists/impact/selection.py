@@ -6,6 +6,7 @@ from wicked_testing.api import Analysis, Finding, Inputs, is_document, is_test
 from wicked_testing_specialists.impact.changes import Changes, NoDiffError, project_files
 from wicked_testing_specialists.impact.coverage import changed_line_coverage
 from wicked_testing_specialists.impact.imports import Graph
+from wicked_testing_specialists.impact.layouts import holds_rust_tests
 from wicked_testing_specialists.source_files import some
 
 
@@ -18,7 +19,7 @@ def select(inputs: Inputs) -> Analysis:
         problem = "the paths hold no file" if inputs.paths else f"nothing has changed since {inputs.options['base']}"
         return Analysis(measures={"changed_files": 0}, problems=(problem,))
     files = project_files(inputs) | {name for name in changes.files if (inputs.root / name).is_file()}
-    if not (tests := {name for name in files if is_test(PurePosixPath(name))}):
+    if not (tests := {name for name in files if is_test(name) or holds_rust_tests(inputs.root / name)}):
         return Analysis(measures={"test_files": 0}, problems=("the project has no test file to select",))
     graph = Graph(inputs.root, files | changes.files)
     reasons, findings, gaps = _reached(graph, changes.files, tests, files)
