@@ -260,6 +260,7 @@ def test_tags_are_shown_and_searched_for(visit, project):
     go(page, "#/")
     expect(card(page, "Flaky")).to_contain_text("No scenario")
     expect(card(page, "Health")).not_to_contain_text("flaky")
+    assert project.json("insight", "--query", "flaky_scenarios")["rows"] == []
 
 
 def test_a_trailing_space_shows(visit, project):

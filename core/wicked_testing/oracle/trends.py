@@ -20,6 +20,7 @@ RECENT = 10
 # One break and its fix are two flips. Runs with no fingerprint count as flaky from three within RECENT runs.
 _FLIPS = 3
 _UNFINGERPRINTED = 50
+_MOST_REVIEWED = 20  # of a scenario's latest failures, each of which costs a read
 _LETTERS = {"passed": "P", "failed": "F", "inconclusive": "I", "partial": "A", "errored": "E", "skipped": "S"}
 _STATES = {"passed": "passing", "failed": "failing"}
 _WORST_FIRST = ("failing", "errored", "inconclusive", "flaky", "partial", "skipped", "no-result", "never-run")
@@ -159,9 +160,30 @@ class Trends:
                 failed = [run["started_at"] for run in runs if run["status"] == "failed"]
                 rows[key] = _flake(key, "repeated-flips", len(runs) - len(failed), len(failed), failed[-1])
         for key, groups in _grouped(self._ask("mixed_outcomes", since=since)).items():
+            if not (groups := self._without_rejections(key, groups, since)):
+                continue
             passes, failures = (sum(group[outcome] for group in groups) for outcome in ("passed", "failed"))
             rows[key] = _flake(key, "same-source", passes, failures, max(group["last_failed_at"] for group in groups))
         return sorted(rows.values(), key=lambda row: -row["failure_rate"])
+
+    def _without_rejections(self, key: Key, groups: list[Record], since: str | None) -> list[Record]:
+        """A reviewer's FAIL is an opinion, not a flake."""
+        view, chosen = self._known.view, {"project": key[0], "scenario": key[1], "since": since}
+        rejected: Counter[tuple[str, str]] = Counter()
+        for run in self._ask("runs_by_status", **chosen, status="failed", limit=_MOST_REVIEWED):
+            if self._was_rejected(run["id"]) and (record := view.get("runs", run["id"])):
+                rejected[record.get("source_fingerprint", ""), record.get("scenario_sha256", "")] += 1
+        left = (g | {"failed": g["failed"] - rejected[g["source_fingerprint"], g["scenario_sha256"]]} for g in groups)
+        return [group for group in left if group["failed"] > 0]
+
+    def _was_rejected(self, run_id: str) -> bool:
+        if self._known.view.verdict_of(run_id).get("reviewer", "wicked-testing") == "wicked-testing":
+            return False
+        from wicked_testing.evidence.stored import read_result
+        from wicked_testing.ledger.runs import evidence_folder
+
+        result = read_result(evidence_folder(self._ledger, run_id))
+        return bool(result and any(answer.verdict == "FAIL" for answer in result.answers))
 
     def _recent(self, query: str, window: int) -> dict[Key, list[Record]]:
         runs = sorted(self._ask(query, window=window), key=lambda run: run["started_at"])

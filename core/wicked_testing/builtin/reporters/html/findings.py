@@ -1,33 +1,14 @@
-"""The oracle's flakes and regressions, put right with what only the runs themselves tell."""
+"""The oracle's regressions, put right with what only the runs themselves tell."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wicked_testing.api import AuditedRun, Record, ReportedRuns, RunResult
+from wicked_testing.api import Record, ReportedRuns, RunResult
 
 
 class Recorded(NamedTuple):
     run: RunResult
     record: Record
-
-
-def is_rejected(run: RunResult) -> bool:
-    return isinstance(run, AuditedRun) and run.rejected and run.verdict == "FAIL"
-
-
-def without_rejections(flake: Record, runs: Sequence[Recorded]) -> Record | None:
-    """A reviewer's FAIL is an opinion, not a flake. `runs` are its scenario's, newest first."""
-    if flake["basis"] != "same-source" or not any(is_rejected(each.run) for each in runs):
-        return flake
-    passes = [each for each in runs if each.record["status"] == "passed"]
-    failures = [each for each in runs if each.record["status"] == "failed" and not is_rejected(each.run)]
-    mixed = {_tested(each) for each in passes} & {_tested(each) for each in failures} - {None}
-    if not mixed:
-        return None
-    failed = [each.run.started_at for each in failures if _tested(each) in mixed]
-    passed = sum(_tested(each) in mixed for each in passes)
-    rate = 100 * len(failed) / (passed + len(failed))
-    return flake | {"passed": passed, "failed": len(failed), "failure_rate": rate, "last_failed_at": failed[0]}
 
 
 def after_flakes(regression: Record, runs: Sequence[Recorded], reported: ReportedRuns) -> Record:

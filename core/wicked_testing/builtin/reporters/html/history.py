@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wicked_testing.api import Filters, Ledger, Record, ReportedRuns, RunResult, WickedError, ask, open_ledger
-from wicked_testing.builtin.reporters.html.findings import Recorded, after_flakes, without_rejections
+from wicked_testing.builtin.reporters.html.findings import Recorded, after_flakes
 
 # Each one's seal is checked, which is what takes the time.
 MOST_OTHER_RUNS = 10_000
@@ -76,8 +76,7 @@ def _from_ledger(ledger: Ledger, runs: Sequence[RunResult], whole: bool) -> Hist
                 entries.append(Entry(key_of(row), reported.read(record), False))
         unread = len(others) - len(wanted)
     entries = _newest_first(entries)
-    runs_of = _with_records(ledger, entries, {*map(key_of, flaky), *map(key_of, regressions)})
-    flaky = [flake for row in flaky if (flake := without_rejections(row, runs_of[key_of(row)]))]
+    runs_of = _with_records(ledger, entries, set(map(key_of, regressions)))
     regressions = [after_flakes(row, runs_of[key_of(row)], reported) for row in regressions]
     if not whole:
         times = {(entry.key, entry.run.started_at) for entry in entries}
