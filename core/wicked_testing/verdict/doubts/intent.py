@@ -49,6 +49,8 @@ def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool
         return True
     if commands.is_checker(command):
         return commands.is_probe(command) and waved_on and _is_content(command) and is_decided_elsewhere(command, seen)
+    if waved_on and re.search(r"(?i)\bnothing to\b|\balready\b", _speech(_fallbacks(command))):
+        return is_decided_elsewhere(command, seen)
     # Inside a script whose output the step checks, that is the product's own business.
     is_inside_product = bool(seen.caller) and has_stated_checks(seen)
     return is_inside_product or ((waved_on or command.program == "mkdir") and is_decided_elsewhere(command, seen, True))

@@ -35,7 +35,7 @@ _NO_ALARM = (
     r"(?i)\b(?:no|0|without) (?:\w+ )?(?:fail|error|mismatch|missing|warning)|\bexpected\b(?!.*\bgot\b)"
     r"|correctly|rightly|should|\b(?:ok|pass(?:ed)?)\b(?<!not ok)|[✓✔✅]"
     r"|retry|attempt|waiting|again|skip|optional|fall(?:ing)? ?back|default"
-    r"|\busing\b|creating|reject|refus|non-?fatal|non-?blocking|informational|advisory"
+    r"|\busing\b|(?:creat|build|install|generat|fetch)ing|reject|refus|non-?fatal|non-?blocking|informational|advisory"
 )
 _LAST_ERROR = r"(?i)(?:\[?[\d:T. -]{8,}\]? *)?\[?(?:error|fatal)\b[\]:! ]|\w*(?:Error|Exception): "
 _LAST_WORDS = (
@@ -211,5 +211,6 @@ def _final_error(seen: Observation, errors: str) -> str:
     texts = [seen.block.code, *(each.seen.block.code for each in seen.scripts), *(text for _, text in seen.unwatched)]
     decides = (node for text in texts for node in parse(text).commands())
     is_checked = any(commands.is_probe(node) or commands.is_check(node) or commands.stops(node) for node in decides)
+    is_checked |= "<<" in seen.block.code and bool(re.search(r"\b(?:assert|raise|throw)\b", seen.block.code))
     is_checked |= said != last[0] and bool(commands.SAYS_SUCCESS.search(last[0]))  # It went on to succeed.
     return "" if is_checked or intent.has_stated_checks(seen) or said in seen.block.code else said
