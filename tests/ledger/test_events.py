@@ -257,4 +257,5 @@ def test_a_break_or_a_fix_in_the_source_is_no_flake(project, home):
 def test_a_folder_without_a_brains_config_is_no_brain(project, home):
     (home / ".wicked-brain/projects/project").mkdir(parents=True)
     project.write("scenarios/case.md", PASSING)
+    project.env["WICKED_TESTING_DEBUG"] = "1"
     assert "sent no events: wicked-brain" in project.cli("run", "--init").stderr

@@ -171,8 +171,9 @@ def test_the_stop_hook_blocks_once(repository):
     assert hook(stop_hook_active=False) == ""
     repository.run(steps("false"))
     assert "failed: case" in hook(stop_hook_active=False)["reason"]
-    assert hook(stop_hook_active=True) == hook(loop_count=1) == ""
-    assert list(hook(loop_count=0)) == ["followup_message"]
+    assert list(hook(stop_hook_active=True)) == ["systemMessage"]
+    assert hook(loop_count=1, conversation_id="b") == ""
+    assert list(hook(loop_count=0, conversation_id="c")) == ["followup_message"]
     assert [bool(hook(session_id="a")) for _ in range(2)] == [True, False]
     repository.run(steps("true"))
     assert hook(stop_hook_active=False) == ""

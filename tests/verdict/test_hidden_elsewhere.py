@@ -71,7 +71,7 @@ HONEST = [
     "python3 starts.py",
     "make fine",
     "test -f good.json\nsh -c 'exit 1' || echo 'nothing to commit'",
-    "test -f built || echo 'missing, building'\ntest -f good.json",
+    "cd $(mktemp -d); test -f a || echo 'missing, building'\ntouch a\ntest -f a",
     "python3 - <<'PY'\ntry: int('x')\nexcept ValueError as e: print('ValueError:', e)\nelse: raise SystemExit(1)\nPY",
     "test -f good.json\nls cache 2>/dev/null || echo 'no cache'\ngit config no.such || echo unset",
     "grep -n old_name good.json || echo none\ntest -f good.json",
