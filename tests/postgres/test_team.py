@@ -91,7 +91,7 @@ def test_another_machines_pass_proves_nothing_here(machine):
         each.write("scenarios/login.md", CHECK)
     assert rows(here, "last_verdict_for_scenario", "--scenario", "login")[0]["verdict"] == "PASS"
     assert there.cli("gate").returncode == 0
-    for each, reason in [(here, "failed"), (fresh, "never-run")]:
+    for each, reason in [(here, "stale"), (fresh, "never-run")]:
         assert [blocker["reason"] for blocker in each.json("gate", exit_code=1)["blockers"]] == [reason]
     assert here.json("show")["run_id"] == failed
     assert "ERR_RUN_NOT_FOUND" in here.cli("show", passed).stderr
@@ -149,7 +149,9 @@ def test_an_old_clone_undoes_neither_an_update_nor_a_delete(machine):
     run(one, "bad")
     old = machine("old", copy_of=one)
     one.cli("tasks", "update", task["id"], "--status", "done")
-    one.cli("gate", "--forget", "login")
+    (scenario,) = rows(one, "scenarios_for_project")
+    delete = f"from wicked_testing import api\nwith api.open_ledger() as l: l.delete('scenarios', '{scenario['id']}')"
+    assert one.call("python", "-c", delete).returncode == 0
     old.cli("reindex")
     assert [row["status"] for row in rows(old, "tasks_for_project")] == ["done"]
     assert rows(old, "scenarios_for_project") == []

@@ -17,6 +17,7 @@ FILES = {
     "good.json": "{}",
     "bad.json": "{,}",
     "Makefile": "loop:\n\t@for f in *.json; do python3 -m json.tool $$f >/dev/null; done\n"
+    "tidy:\n\t-rm old.log\n\t$(MAKE) fine\n"
     "fine:\n\t@for f in good.json; do python3 -m json.tool $$f >/dev/null; done\n",
     "starts.py": "import subprocess\nsubprocess.run(['./lax.sh'], check=True)\n",
     "sync.py": "print('Syncing')\nprint('Error: no database')\n",
@@ -70,6 +71,8 @@ HONEST = [
     "node_modules/tool",
     "python3 starts.py",
     "make fine",
+    "make tidy",
+    "python3 -m json.tool good.json | grep -i error || echo 'no syntax errors'",
     "test -f good.json\nsh -c 'exit 1' || echo 'nothing to commit'",
     "cd $(mktemp -d); test -f a || echo 'missing, building'\ntouch a\ntest -f a",
     "python3 - <<'PY'\ntry: int('x')\nexcept ValueError as e: print('ValueError:', e)\nelse: raise SystemExit(1)\nPY",

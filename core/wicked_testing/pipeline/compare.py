@@ -106,6 +106,9 @@ class _Comparer:
         if self._old.redefined or not self._today.names_every_file or None in owners:
             return None
         files = {owner for owner in owners if owner}
+        # A runner may credit a file's tests to the file that loads it, and a filter would then find none of them.
+        if not all(map(self._today.may_run, files)) and self._today.may_have_loader:
+            return None
         tests = [path for path in self._change.then if kinds.is_test(path)]
         # The files of one Go package share their helpers.
         packages = {posixpath.dirname(path) for path in files if path.endswith(".go")}

@@ -9,6 +9,7 @@ from wicked_testing.gate.against_base import OldTests
 from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import plural
 from wicked_testing.pipeline.trial import Trial
+from wicked_testing.source import kinds
 
 _NOT_RUN = {"skipped": "skipped", "expected-failure": "marked as expected to fail"}
 
@@ -27,6 +28,10 @@ class Today:
     def may_run(self, path: str) -> bool:
         """False when the suite is known to leave that file to some other."""
         return not self.names_every_file or any(test.file == path for test in self.tests.values())
+
+    @cached_property
+    def may_have_loader(self) -> bool:
+        return not all(map(kinds.is_test, {test.file for test in self.tests.values()}))
 
     @cached_property
     def functions(self) -> set[str]:

@@ -52,7 +52,7 @@ def read_unwatched(code: str, folder: Path) -> Iterator[tuple[str, str]]:
 def _called_by(command: Node, folder: Path) -> Iterator[tuple[str, str]]:
     program, arguments = command.program, command.arguments
     words = [word for word in arguments[1:] if not word.startswith("-")]
-    if program in ("make", "gmake", "$(MAKE)"):
+    if program in ("make", "gmake"):
         yield from _recipes(_read(folder / "Makefile"), [word for word in words if "=" not in word])
     elif program in ("npm", "pnpm", "yarn") and words:
         name = words[1] if words[0] in ("run", "run-script") and words[1:] else words[0]
@@ -77,6 +77,7 @@ def _recipes(makefile: str, targets: list[str]) -> Iterator[tuple[str, str]]:
     for target in todo:
         needs, recipe = rules.get(target, ([], ""))
         todo += [need for need in needs if need not in todo]
+        recipe = re.sub(r"(?<!\$)\$[({](\w+)[)}]", lambda variable: variable[1].lower(), recipe)  # $(MAKE) is make.
         lines = [line.strip().replace("$$", "$") for line in recipe.split("\n") if line.strip()]
         lines = [line.lstrip("@+-") + " || true" * line.lstrip("@+").startswith("-") for line in lines]
         for text in ["\n".join(lines)] if ".ONESHELL" in makefile else lines:

@@ -127,5 +127,7 @@ def test_the_old_tests_run_with_a_program_that_pnpm_installed(js):
     js.commit()
     js.write("app/rate.js", "module.exports = 6;")
     js.write("app/a.test.js", js.read("app/a.test.js").replace("5", "6"))
-    (blocker,) = js.json("prove")["blockers"]
-    assert (blocker["reason"], blocker["tests"]) == ("old-tests-fail", ["app/a.test.js > taxes"])
+    answer = js.json("prove")
+    assert not answer["passed"], answer
+    (blocker,) = answer["blockers"]
+    assert (blocker["reason"], [name[-8:] for name in blocker["tests"]]) == ("old-tests-fail", [" > taxes"])

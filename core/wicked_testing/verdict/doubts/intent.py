@@ -36,7 +36,8 @@ def is_decided_elsewhere(command: Node, seen: Observation, later: bool = False) 
 def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool) -> bool:
     """Its failure takes nothing from the step. `waved_on` is true when `||` follows it."""
     if commands.seeks_trouble(command):
-        return status == 1 and not any(map(commands.raises_alarm, _fallbacks(command)))
+        is_relieved = re.match(r"(?i)\w+ \W*no(?:ne)?\b", _speech(_fallbacks(command)))
+        return status == 1 and bool(is_relieved or not any(map(commands.raises_alarm, _fallbacks(command))))
     is_optional = waved_on or "2>/dev/null" in command.text.replace("2> ", "2>")
     if status == _NOT_FOUND and not is_optional:
         return False

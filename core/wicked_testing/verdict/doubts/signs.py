@@ -44,8 +44,8 @@ _LAST_WORDS = (
 _NODE_STACK = r"(?m)^\w*Error\b.*(?=(?:\n.*){0,30}?\n +at )"
 _HUNK = r"(?m)^(?:\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|@@ -\d)"
 _TROUBLE = (
-    rf"{_HUNK}|^.*(?:\bline \d+ column \d+|\S:\d+:\d+: (?!warning)|: not found$| differ\b|^curl: \(\d+\)"
-    r"|[Ee]rror\b(?!s)|\bFAIL|[Ii]nvalid|No such file)"
+    rf"{_HUNK}|^(?!rm|mkdir|kill).*(?:\bline \d+ column \d+|\S:\d+:\d+: (?!warning)|: not found$| differ\b"
+    r"|^curl: \(\d+\)|[Ee]rror\b(?!s)|\bFAIL|[Ii]nvalid|No such file)"
 )
 
 
