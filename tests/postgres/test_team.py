@@ -104,7 +104,7 @@ def test_another_machines_pass_proves_nothing_here(machine):
     assert fresh.json("assess", "release-readiness-engineer")["verdict"] != "PASS"
     assert there.json("assess", "release-readiness-engineer")["verdict"] == "PASS"
     assert [each["verdict"] for each in here.json("run", "--failed")["runs"]] == ["PASS"]
-    assert "2 runs" in here.cli("prune", "--older-than", "0h", "--apply").stdout
+    assert "1 run" in here.cli("prune", "--older-than", "0h", "--apply").stdout
     assert passed in team_runs(here)
 
 
