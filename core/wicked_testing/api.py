@@ -78,6 +78,7 @@ if TYPE_CHECKING:
     from wicked_testing.source.kinds import is_document as is_document
     from wicked_testing.source.kinds import is_test as is_test
     from wicked_testing.source.kinds import is_tool_state as is_tool_state
+    from wicked_testing.source.syntax import parse_code as parse_code
 
 _EXPORTS = {
     "model.change": ["ChangeSummary", "Waived"],
@@ -104,6 +105,7 @@ _EXPORTS = {
         "is_test",
         "is_tool_state",
     ],
+    "source.syntax": ["parse_code"],
     "model.skill": ["Skill"],
     "data": ["data_folder"],
     "pipeline.assessing": ["assess"],
