@@ -99,3 +99,52 @@ def test_it_says_which_columns_it_did_not_follow(project):
     assert "references: orders.coupon_id, orders.buyer, 2 in seeds/people.csv." in shown
     assert "not looked for in: seeds/people.csv, seeds/settings.json." in shown
     assert "orders.buyer" not in project.cli("assess", "test-data", "--set", "references=orders.buyer=users").stdout
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Who,,Body\nid,name,weight",
+        "Who,Who,Body\nid,name,weight",
+        "Key,Person,Body\nID,Name,Weight",
+        ",Person,Body\nid,name,weight",
+        "Who,Body\nid,name,weight",
+        "Who,Sales,Costs\nid,2023,2024",
+        "id,,\n,name,weight",
+        "id,Person,\n,name,weight",
+        "User,,Team\nid,name,id",
+        "id,name,weight\n,,kg",
+        "id,name,weight\nint64,text,kg",
+        "Who,,Body\nid,name,weight\n-,-,(kg)",
+        "Exported,2024-01-02\nWho,,Body\nid,name,weight",
+    ],
+)
+def test_a_header_of_several_rows(project, header):
+    result = assess(project, {"users.csv": f"{header}\n1,a,70\n2,b,70\n"})
+    assert (result.verdict, result.measures["rows"]) == ("PASS", 2)
+    result = assess(project, {"users.csv": f"{header}\n1,a,70\n2,b,71\n1,c,72\n"})
+    assert found(result) == [("duplicate-key", "users.csv", header.count("\n") + 4)]
+
+
+@pytest.mark.parametrize("header", ["id,user_id\nint,int", "Order,User\nid,id", "id,Buyer\n,user_id"])
+def test_references_under_a_header_of_two_rows(project, header):
+    result = assess(project, {"users.csv": "id\n1\n", "orders.csv": f"{header}\n1,1\n2,9\n"})
+    assert found(result) == [("dangling-reference", "orders.csv", 4)]
+
+
+def test_a_declared_key_shows_which_row_has_the_names(project):
+    result = assess(project, {"users.csv": "Who,,Home\nlogin,name,city\na,b,c\na,d,e\n"}, keys="users.login")
+    assert found(result) == [("duplicate-key", "users.csv", 4)]
+
+
+def test_a_second_row_that_may_be_names_or_data_is_a_gap(project):
+    files = {"fields.csv": "field,kind\nid,whole\nname,words\nname,words\n"}
+    result = assess(project, files)
+    assert result.verdict == "PARTIAL"
+    assert "line 2 may be data or a second header row" in result.gaps[0]
+    assert found(assess(project, files, keys="fields.field")) == [("duplicate-key", "fields.csv", 4)]
+
+
+@pytest.mark.parametrize("rows", ["int,whole\ntext,words\nint,again", "a,user_id\nb,name\na,city", "1,id\n2,a1\n1,a2"])
+def test_data_that_looks_like_a_header_is_still_data(project, rows):
+    assert found(assess(project, {"kinds.csv": f"id,label\n{rows}\n"})) == [("duplicate-key", "kinds.csv", 4)]
