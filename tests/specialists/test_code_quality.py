@@ -111,10 +111,10 @@ def test_what_was_not_read_is_never_clean(project, name):
     ("results", "verdict"), [([], "PASS"), ([{"level": "error", "message": {"text": "x"}}], "FAIL")]
 )
 def test_a_linter_speaks_for_other_languages(project, results, verdict):
-    project.write("a.test.js", "it('x', () => {})")
+    project.write("a_test.go", "package a")
     run = {
         "tool": {"driver": {"name": "ESLint"}},
-        "artifacts": [{"location": {"uri": "a.test.js"}}],
+        "artifacts": [{"location": {"uri": "a_test.go"}}],
         "results": results,
     }
     project.write("lint.sarif", json.dumps({"version": "2.1.0", "runs": [run]}))

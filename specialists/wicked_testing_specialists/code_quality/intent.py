@@ -7,7 +7,7 @@ from wicked_testing_specialists.code_quality.modules import Found
 from wicked_testing_specialists.code_quality.syntax import Function, dotted, last_name, names_in, parameters
 
 # "Works" and "success" are left out: every test claims those.
-_SAYS_SO = re.compile(
+SAYS_SO = re.compile(
     r"\b(not|no|never|without|nothing|neither|doesnt|\w+n't)( [^\s.]+){0,5}? "
     r"(rais(e|es|ed|ing)|crash\w*|throw\w*)\b"
     r"|\b(not|no|never|without|doesnt|\w+n't)( an?| any)? (fail|error|exception|explod|blow|break|hang)"
@@ -55,4 +55,4 @@ def is_smoke_test(test: Found, lines: list[str]) -> bool:
     body = node.body[ast.get_docstring(node) is not None :]
     declares = all(isinstance(each, ast.Import | ast.ImportFrom | ast.ClassDef) for each in body)
     comments = [word for line in lines[node.lineno - 1 : node.end_lineno] for word in line.partition("#")[2].split()]
-    return may_be_smoke_test(test) and (declares or bool(_SAYS_SO.search(" ".join([words_of(test), *comments]))))
+    return may_be_smoke_test(test) and (declares or bool(SAYS_SO.search(" ".join([words_of(test), *comments]))))

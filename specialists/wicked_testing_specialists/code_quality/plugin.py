@@ -18,10 +18,10 @@ specialist = bundled(
         analyse=_analyse,
         measures=(
             *("test_files", "tests_scanned", "serious", "no_assertion", "tautologies", "swallowed"),
-            *("duplicates", "unreachable", "sleeps", "smoke_tests"),
+            *("duplicates", "unreachable", "sleeps", "smoke_tests", "unawaited", "focused", "skipped_tests"),
         ),
         gates=("serious==0", "errors==0"),
-        limits="Python tests are read, not run. An assertion, in the test or a helper, may still check the wrong "
+        limits="Tests are read, not run. An assertion, in the test or a helper, may still check the wrong "
         "thing: mutation testing shows that. Doctests and generated tests are not looked at.",
     ),
 )
