@@ -157,6 +157,11 @@ def test_how_a_test_is_declared(project, code, verdict, rule):
     assert (result.verdict, [(f.rule, f.line) for f in result.findings]) == (verdict, [(rule, 6)])
 
 
+@pytest.mark.parametrize(("name", "rule"), [("test/a.test-d.ts", "smoke-test"), ("test/a.test.ts", "no-assertion")])
+def test_a_test_of_types_only_has_to_compile(project, name, rule):
+    assert rules(audit(project, in_test("const a: Shape = f()"), name)) == [rule]
+
+
 def test_a_helper_is_that_of_the_nearest_suite(project):
     suite = "describe('a', () => {{ function run() {{ {} }} it('b', () => run()) }});\n"
     result = audit(project, suite.format("assert(f())") + suite.format("f()"))

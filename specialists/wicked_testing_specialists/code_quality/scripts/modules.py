@@ -50,17 +50,19 @@ class Script:
         self.values: dict[str, list[Node]] = {}  # what each name is given, in any scope
         self.imported: dict[str, Import] = {}
         self.passed_on: list[str] = []  # the sources of `export ... from`
+        self._scoped: dict[str, dict[Node | None, list[Node]]] = {}  # `values` by scope, on first use
         for node in walk(root):
             self._note(node)
 
     def find_values(self, name: str, use: "Node") -> "list[Node]":
         """Those of the nearest scope: two suites may each have a helper of one name."""
         values = self.values.get(name, [])
-        for scope in climb(use) if values else ():
-            near = [value for value in values if _find_scope(value) == scope]
-            if near:
-                return near
-        return values
+        if name not in self._scoped:
+            self._scoped[name] = {}
+            for value in values:
+                self._scoped[name].setdefault(_find_scope(value), []).append(value)
+        scoped = self._scoped[name]
+        return next((scoped[scope] for scope in climb(use) if scope in scoped), values) if values else []
 
     def _note(self, node: "Node") -> None:
         source = get_field(node, "source")[1:-1]

@@ -49,7 +49,7 @@ def find_flaws(script: Script, declarations: list[Declaration], assertions: Asse
             is_faulted = any(flaw.severity == "error" and flaw.rule != "focused-test" for flaw in flaws)
             # Subtests answer for themselves.
             if not (is_faulted or declared.node in parents or assertions.holds_any(test)):
-                flaws.append(_judge_unasserted(declared, declared.body))
+                flaws.append(_judge_unasserted(declared, test))
         yield from (flaw._replace(message=f"{declared.title or 'a test'}: {flaw.message}") for flaw in flaws)
 
 
@@ -123,7 +123,8 @@ def _always_fails(check: "Node") -> bool:
     return check.type == "throw_statement" or read_chain(check)[-1].name in ("fail", "unreachable")
 
 
-def _judge_unasserted(declared: Declaration, body: "Node") -> Flaw:
+def _judge_unasserted(declared: Declaration, test: Code) -> Flaw:
+    script, body = test
     line = get_line(declared.node)
     comments = [get_text(node) for node in walk(body) if node.type == "comment"]
     words = " ".join([declared.title, *comments])
@@ -133,7 +134,9 @@ def _judge_unasserted(declared: Declaration, body: "Node") -> Flaw:
     last = list_parts(body.child_by_field_name("body"))[-1:]
     if any(_RUNS_PROGRAM.match(get_text(each)) for each in last):
         return Flaw("note", "smoke-test", line, "checks only that a program succeeds")
-    if "@ts-expect-error" in words or (acts and (SAYS_SO.search(words) or re.search(r"\bnot reject", words))):
+    if script.path.stem.endswith((".test-d", ".spec-d")) or re.search(r"@ts-expect-error|expectTypeOf", get_text(body)):
+        return Flaw("note", "smoke-test", line, "is a test of types, which only the compiler can fail")
+    if acts and (SAYS_SO.search(words) or re.search(r"\bnot reject", words)):
         return Flaw("note", "smoke-test", line, "checks only that nothing is thrown, which seems to be meant")
     hint = "; if not throwing is the point, say `does not throw` in its title or a comment"
     return Flaw("error", "no-assertion", line, "asserts nothing" + hint * acts)
