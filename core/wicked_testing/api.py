@@ -16,7 +16,12 @@ if TYPE_CHECKING:
     from wicked_testing.model.assessment import Analysis as Analysis
     from wicked_testing.model.assessment import Assessment as Assessment
     from wicked_testing.model.assessment import Inputs as Inputs
+    from wicked_testing.model.change import ChangedLines as ChangedLines
     from wicked_testing.model.change import ChangeSummary as ChangeSummary
+    from wicked_testing.model.change import Line as Line
+    from wicked_testing.model.change import MutantCounts as MutantCounts
+    from wicked_testing.model.change import NewTest as NewTest
+    from wicked_testing.model.change import Survivor as Survivor
     from wicked_testing.model.change import Waived as Waived
     from wicked_testing.model.checks import CheckContext as CheckContext
     from wicked_testing.model.checks import OperandValidator as OperandValidator
@@ -42,6 +47,12 @@ if TYPE_CHECKING:
     from wicked_testing.model.index import IndexDamagedError as IndexDamagedError
     from wicked_testing.model.index import IndexEntry as IndexEntry
     from wicked_testing.model.index import Record as Record
+    from wicked_testing.model.lines import LineReport as LineReport
+    from wicked_testing.model.lines import LineWatch as LineWatch
+    from wicked_testing.model.lines import holds_code as holds_code
+    from wicked_testing.model.lines import match_covered_files as match_covered_files
+    from wicked_testing.model.lines import merge_hits as merge_hits
+    from wicked_testing.model.mutants import Mutant as Mutant
     from wicked_testing.model.report import Case as Case
     from wicked_testing.model.report import Finding as Finding
     from wicked_testing.model.report import Report as Report
@@ -81,7 +92,9 @@ if TYPE_CHECKING:
     from wicked_testing.source.syntax import parse_code as parse_code
 
 _EXPORTS = {
-    "model.change": ["ChangeSummary", "Waived"],
+    "model.change": ["ChangeSummary", "ChangedLines", "Line", "MutantCounts", "NewTest", "Survivor", "Waived"],
+    "model.lines": ["LineReport", "LineWatch", "holds_code", "match_covered_files", "merge_hits"],
+    "model.mutants": ["Mutant"],
     "model.gate": ["Gate", "Objection"],
     "model.console": ["Console", "ConsoleRule", "FailureKind", "Summary"],
     "model.suite": ["Suite"],

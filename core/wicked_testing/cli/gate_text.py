@@ -18,6 +18,7 @@ from wicked_testing.model.text import inline, join_lines, plural
 _MOST_NOTES = _MOST_TESTS = 10
 _MOST_IN_JSON, _MOST_EXPLAINED = 1000, 50
 _CHANGED_ON_PURPOSE = ("old-tests-fail", "tests-dropped", "settings-loosened")
+_WEAK_TESTS = ("untested", "survivors")
 _UNCOUNTED = (
     "These unnamed captures or assessments do not close the gate, but health and reports show them. "
     "`gate --forget NAME` retires one:"
@@ -48,7 +49,7 @@ def clearing_command(
     rest = [item for item in rest if item.name not in gate.fails_on]
     uncompared = [each.scenario or "" for each in gate.blockers if each.reason == "uncompared"]
     runnable = [item for item in rest if item.is_runnable or item.path]
-    if runnable or uncompared:
+    if runnable or uncompared or any(each.reason in _WEAK_TESTS for each in gate.blockers):
         flags = [
             *(["--allow-unreviewed"] if allow_unreviewed and not asked else []),
             *([f"--base={base}"] if base else []),
@@ -122,6 +123,8 @@ def gate_text(gate: Gate, command: str | None, opening: str = "", with_waivers: 
     listed = [*(_line("BLOCKER", each) for each in gate.blockers), *(_line("WARNING", each) for each in gate.warnings)]
     listed += [_line("NOTE", each) for each in gate.notes if each.reason != "failed"][:_MOST_NOTES]
     failing = "fix what did not pass, then " if any(each.reason == "failed" for each in gate.blockers) else ""
+    if not failing and any(each.happened and each.reason in _WEAK_TESTS for each in gate.blockers):
+        failing = "write the missing tests, then "
     ending = f"To clear it, {failing}run:\n{command}" if command else ""
     uncounted = [_line("NOTE", each) for each in gate.notes if each.reason == "failed"][-_MOST_NOTES:]
     notes = "\n".join([_UNCOUNTED, *uncounted]) if uncounted else ""
@@ -134,7 +137,8 @@ def _against(gate: Gate) -> str:
     if not gate.base or not gate.change:
         return inline(f"Not compared with a base: {gate.base_label}.")
     files = f"{plural(gate.change.code_files, 'file')} of code, {gate.change.test_files} of tests"
-    return inline(f"Against {gate.base_label} ({gate.base[:7]}): {files}.")
+    testing = (f"  {title}: {said}." for title, said in gate.change.describe_testing().items())
+    return join_lines([f"Against {gate.base_label} ({gate.base[:7]}): {files}.", *testing])
 
 
 def _how_to_waive(gate: Gate) -> str:

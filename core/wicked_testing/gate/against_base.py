@@ -16,6 +16,7 @@ from wicked_testing.ledger.comparisons import comparison_key
 from wicked_testing.ledger.config import Config
 from wicked_testing.ledger.suites import read_suites
 from wicked_testing.model.scenario import Check, Scenario
+from wicked_testing.model.suite import Suite
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.scenario.reader import parse_scenario
 from wicked_testing.source import git
@@ -153,6 +154,11 @@ def files_named_as_tests(scenario: Scenario) -> list[str]:
     return [posixpath.normpath(posixpath.join(folder, name)) for name in names for folder in folders]
 
 
+def only_checks(suite: Suite) -> bool:
+    """True for a linter, a type checker or a build, by the look of its command."""
+    return bool(_CHECKER.search(suite.run)) and "test" not in suite.run
+
+
 def _checks_of(scenario: Scenario) -> list[Check]:
     return [check for step in scenario.sections for check in step.all_checks]
 
@@ -198,7 +204,7 @@ def _reaches(edit: Edit, old: Scenario, status: Status) -> bool:
     if posixpath.basename(edit.path) in old.text or (status.run and status.run.facts.tests):
         return True
     if old.suite:
-        return not _CHECKER.search(old.suite.run) or "test" in old.suite.run or edit.kind == "settings"
+        return not only_checks(old.suite) or edit.kind == "settings"
     folder = posixpath.dirname(edit.path)
     return bool(folder and folder in old.text) or (
         edit.kind == "settings" and bool(re.search(r"\b(?:make|p?npm|yarn)\b", old.text))

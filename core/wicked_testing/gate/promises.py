@@ -13,7 +13,7 @@ from wicked_testing.gate.dropped import DroppedTests
 from wicked_testing.gate.loosened import find_loosened_settings
 from wicked_testing.gate.objection import about_files, about_tests
 from wicked_testing.gate.status import Status
-from wicked_testing.ledger.comparisons import Comparison, comparison_key, read_comparison
+from wicked_testing.ledger.comparisons import Comparison, Fields, comparison_key, read_comparison
 from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.gate import Objection
 
@@ -42,7 +42,11 @@ class Promises:
         return read_waivers(self._ledger.root, self.against.base.commit)
 
     def comparison(self, key: str) -> Comparison | None:
-        """One that is damaged is made again."""
+        fields = self.stored(key)
+        return Comparison(**fields) if fields else None
+
+    def stored(self, key: str) -> Fields | None:
+        """What `prove` found in a copy. A result that is damaged is made again."""
         with suppress(ValueError):
             return read_comparison(self._ledger.folder, key) if self._trusted is None or key in self._trusted else None
         return None

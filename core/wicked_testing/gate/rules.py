@@ -11,7 +11,9 @@ from wicked_testing.gate.order import Run
 from wicked_testing.gate.promises import Promises
 from wicked_testing.gate.scope import Item, hash_settings
 from wicked_testing.gate.status import Status, Statuses
+from wicked_testing.gate.strength import TestStrength
 from wicked_testing.gate.summary import summarise_change
+from wicked_testing.gate.weak_tests import find_weak_tests
 from wicked_testing.ledger.config import CONFIG, parse_config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.suites import read_suites
@@ -27,7 +29,7 @@ from wicked_testing.source.git_hook import Outgoing, find_outgoing
 from wicked_testing.source.globs import compile_glob
 from wicked_testing.source.listing import read_commit
 
-_ABOUT_THE_CHANGE = ("old-tests-fail", "tests-dropped", "settings-loosened", "uncompared")
+_ABOUT_THE_CHANGE = ("old-tests-fail", "tests-dropped", "settings-loosened", "uncompared", "untested", "survivors")
 
 
 class Part(NamedTuple):
@@ -118,6 +120,10 @@ def _judge_content(promises: Promises, allow_unreviewed: bool, strict: bool, who
         for each in warnings.find(statuses, found, others)
         if each.reason == "flaky" or each.scenario not in explained
     ]
+    strength = TestStrength(promises, is_whole=whole and statuses.is_whole)
+    change = summarise_change(strength)
+    for objection in find_weak_tests(strength, change) if change else ():
+        (blockers if objection.reason in strength.blocking else warned).append(objection)
     _follow_with_anchor(against, blockers, is_whole=whole and statuses.is_whole)
     return Gate(
         passed=not blockers and not (strict and warned),
@@ -130,7 +136,7 @@ def _judge_content(promises: Promises, allow_unreviewed: bool, strict: bool, who
         base=against.base.commit,
         base_label=against.base.label,
         waived=[Waived(waiver.id, waiver.reason, tuple(tests)) for waiver, tests in promises.used.items()],
-        change=summarise_change(promises),
+        change=change,
         fails_on={status.item.name: status.fails_on for status in found if status.fails_on},
         cited=frozenset(promises.history.cited),
         commit=statuses.content.source.commit,

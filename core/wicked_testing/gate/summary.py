@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from wicked_testing.change.test_texts import find_tests
 from wicked_testing.gate.promises import Promises
+from wicked_testing.gate.strength import TestStrength
 from wicked_testing.model.change import ChangeSummary
 
 _NOT_SETTINGS = ("suites", "capabilities", "created_at", "version", "schema_version")
 
 
-def summarise_change(promises: Promises) -> ChangeSummary | None:
-    change = promises.against.change
+def summarise_change(strength: TestStrength) -> ChangeSummary | None:
+    promises = strength.promises
+    change, mutants = promises.against.change, strength.mutants()
     if not change:
         return None
     files = [edit for edit in change.edits if edit.kind == "test"]
@@ -45,6 +47,10 @@ def summarise_change(promises: Promises) -> ChangeSummary | None:
         settings=(*_config_changes(promises), *(edit.path for edit in change.edits if edit.kind == "settings")),
         supporting=tuple(edit.path for edit in change.edits if edit.kind == "support"),
         retried=sum(status.run.facts.retried for status in promises.found if status.run and status.current),
+        new_tests=strength.new_tests(),
+        lines=strength.lines(),
+        mutants=mutants.summarise() if mutants else None,
+        exempt=strength.exempt_lines(),
     )
 
 

@@ -1,4 +1,4 @@
-"""What `prove` found when it ran the base's tests. Each result is kept by content, and sealed by its own hash."""
+"""What `prove` found in copies of the project. Each result is kept by content, and sealed by its own hash."""
 
 import hashlib
 import json
@@ -10,9 +10,11 @@ from wicked_testing.evidence.files import json_bytes, write_atomically, writing
 
 COMPARISONS = "comparisons"
 
+Fields = dict[str, Any]  # of one result, with its `key`
+
 
 class Comparison(NamedTuple):
-    """`failed` and `dropped` say, for each test's name, what happened to it."""
+    """The base's tests on today's code. `failed` and `dropped` say, for each test's name, what happened to it."""
 
     key: str
     suite: str
@@ -27,20 +29,19 @@ def comparison_key(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
-def write_comparison(store: Path, comparison: Comparison) -> None:
-    fields = comparison._asdict()
+def write_comparison(store: Path, fields: Fields) -> None:
     with writing(store / COMPARISONS):
         (store / COMPARISONS).mkdir(exist_ok=True)
-    write_atomically(store / COMPARISONS / f"{comparison.key}.json", json_bytes({**fields, "sha256": _seal(fields)}))
+    write_atomically(store / COMPARISONS / f"{fields['key']}.json", json_bytes({**fields, "sha256": _seal(fields)}))
 
 
-def read_comparison(store: Path, key: str) -> Comparison | None:
+def read_comparison(store: Path, key: str) -> Fields | None:
     """Raises ValueError for one that is damaged."""
     try:
-        fields = json.loads((store / COMPARISONS / f"{key}.json").read_bytes())
+        fields: Fields = json.loads((store / COMPARISONS / f"{key}.json").read_bytes())
         if fields.pop("sha256") != _seal(fields) or fields["key"] != key:
             raise ValueError("it was edited")
-        return Comparison(**fields)
+        return fields
     except FileNotFoundError:
         return None
     except (OSError, LookupError, TypeError, AttributeError) as error:
@@ -59,5 +60,5 @@ def damaged_comparisons(store: Path) -> Iterator[str]:
             yield f"{COMPARISONS}/{key}.json: {problem}"
 
 
-def _seal(fields: dict[str, Any]) -> str:
+def _seal(fields: Fields) -> str:
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()

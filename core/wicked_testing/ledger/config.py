@@ -28,6 +28,7 @@ _KEYS = {
     "not_source": list,
     "suites": dict,
     "base": str,
+    "blockers": list,
     "gates": dict,
     "options": dict,
     "host": str,
@@ -92,12 +93,21 @@ def parse_config(data: bytes, shown: str) -> Config:
             raise _invalid(f'{shown} has a "{key}" that is not of type {kind.__name__}')
     if not all(isinstance(pattern, str) for pattern in config.get("not_source", ())):
         raise _invalid(f'{shown} has a "not_source" that is not a list of texts')
+    if "blockers" in config:
+        config["blockers"] = _read_blockers(config["blockers"], shown)
     if "suite" in config:
         raise _invalid(f'{shown} has "suite", and the key is "suites"')
     config["project"] = config.get("project", "").strip()
     if not config["project"]:
         raise _invalid(f'{shown} names no "project"')
     return config
+
+
+def _read_blockers(typed: list[object], shown: str) -> list[str]:
+    names = [str(name).strip().lower() for name in typed]
+    if unknown := set(names) - {"untested", "survivors"}:
+        raise _invalid(f'{shown} has "{min(unknown)}" under "blockers", which takes "untested" and "survivors"')
+    return names
 
 
 def write_config(root: Path, config: Config) -> None:

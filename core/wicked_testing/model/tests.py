@@ -7,6 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from wicked_testing.model.lines import LineWatch
 from wicked_testing.model.text import one_line
 
 TestOutcome = Literal["passed", "failed", "skipped", "expected-failure", "passed-on-retry"]
@@ -97,6 +98,8 @@ class RunnerSetup:
     results: Path  # a folder of this plugin's own for results, which exists and is emptied after each block
     only: TestFilter | None = None
     code: str = ""  # all that the scenario will run
+    watch: LineWatch | None = None  # None when no line is to be measured
+    stop_at_failure: bool = False  # The first failed test tells all that is wanted.
 
 
 @frozen
@@ -109,6 +112,7 @@ class TreeSetup:
     env: Mapping[str, str]
     ignored: Sequence[str]  # files and whole folders. Those that no plugin puts in the copy are copied afterwards.
     files: Sequence[str]  # those of the copy
+    many_runs: bool = False  # The tests will run many times. Each edit gets a second of its own as its time.
 
 
 # For a file that holds both code and tests, or their settings. Given a text with the wanted tests and one with the

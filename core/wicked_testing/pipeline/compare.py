@@ -1,15 +1,12 @@
 """Runs the base's tests on today's code, and as few of them as will do."""
 
 import posixpath
-import tempfile
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 from attrs import evolve
 
 from wicked_testing.change.edits import Edit
 from wicked_testing.change.test_texts import altered_tests
-from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.gate.against_base import AgainstBase, OldTests
 from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison
@@ -17,18 +14,13 @@ from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import TestFilter
 from wicked_testing.model.text import one_line, plural
 from wicked_testing.pipeline.fates import Today, dropped_tests, fate_of
-from wicked_testing.pipeline.known_secrets import with_scenario
 from wicked_testing.pipeline.session import Session
-from wicked_testing.pipeline.trial import Trial, run_trial
+from wicked_testing.pipeline.trial import Trial, try_in_tree
 from wicked_testing.pipeline.work_tree import WorkTree, work_tree
 from wicked_testing.source import git, kinds
 from wicked_testing.verdict.rules import open_questions
 
 _MOST_TRIES = 4
-
-
-class Stopped(Exception):
-    """An interrupt. What did not finish is not compared."""
 
 
 def compare(session: Session, against: AgainstBase, old: OldTests, today: Today) -> Comparison:
@@ -44,17 +36,10 @@ def fail_on_base(
     session.progress.waiting(f"{status.item.name}: its failed tests on {against.base.label}")
     with work_tree(session.ledger.root, against.statuses.content.source.files) as tree:
         tree.take_from(against.change.commit, against.change.files)
-        trial = _run(session, tree, status.item.scenario, TestFilter(names=tuple(tests)), against)
+        only = TestFilter(names=tuple(tests))
+        trial = try_in_tree(session, tree, status.item.scenario, only, config=against.old_config)
     failed = {test.name: test.gist for test in trial.failed_tests if not trial.elsewhere}
     return Comparison(key, status.item.name, failed, {}, [], trial.ran)
-
-
-def _run(session: Session, tree: WorkTree, scenario: Scenario, only: TestFilter | None, against: AgainstBase) -> Trial:
-    evidence = EvidenceFolder(Path(tempfile.mkdtemp(dir=tree.scratch)), with_scenario(session.secrets, scenario))
-    trial = run_trial(session, tree, scenario, evidence, only, against.old_config)
-    if trial.interrupted:
-        raise Stopped
-    return trial
 
 
 class _Comparer:
@@ -235,7 +220,7 @@ class _Comparer:
         return self._run(scenario, None if files is None else TestFilter(tuple(files)))
 
     def _run(self, scenario: Scenario, only: TestFilter | None) -> Trial:
-        return _run(self._session, self._tree, scenario, only, self._against)
+        return try_in_tree(self._session, self._tree, scenario, only, config=self._against.old_config)
 
 
 def _owner_of(edit: Edit) -> str | None:

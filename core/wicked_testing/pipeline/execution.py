@@ -14,11 +14,12 @@ from attrs import define, evolve, field
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.test_results import mask_tests
+from wicked_testing.model.lines import LineReport
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.result import BlockResult, CheckResult, StepResult
 from wicked_testing.model.scenario import Block, Scenario, Step
 from wicked_testing.model.subject import Subject
-from wicked_testing.model.tests import TestFilter, TestResult
+from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.attending import Attendant, task_for
 from wicked_testing.pipeline.checking import Checker
@@ -51,6 +52,8 @@ class Executed:
     kept: tuple[str, ...] = ()  # the captured and attested files
     tests: list[TestResult] = field(factory=list)  # masked
     elsewhere: tuple[str, ...] = ()  # the project's code that was loaded from another place
+    lines: LineReport | None = None  # None when none were watched
+    timed_out: bool = False
 
 
 def next_depth() -> int:
@@ -96,9 +99,11 @@ class Execution:
         progress: Progress,
         attendant: Attendant | None = None,
         reviewed: bool = False,
-        only: TestFilter | None = None,
+        recording: TestRecording | None = None,
     ) -> None:
-        self._recording, self._tests = TestRecording(scenario, root, only), list[TestResult]()
+        self._recording = recording or TestRecording(scenario, root)
+        self._tests: list[TestResult] = []
+        self._timed_out = False
         self._reviewed = reviewed
         self._scenario, self._root, self._operators = scenario, root, operators
         self._evidence, self._progress = evidence, progress
@@ -120,6 +125,7 @@ class Execution:
             self._checker = Checker(self._operators, self._root, self._scenario, shell, files, self._reviewed)
             executed = self._sections(lambda: interrupts.count > 0)
             shell.stop()
+            executed.lines = self._recording.collect_lines(self._checker.started_ns)
             if shell.background_output.size:
                 self._keep("background", "log", shell.background_output)
             # Only now is every secret known, also one that was printed before it was exported.
@@ -129,6 +135,7 @@ class Execution:
         return evolve(
             executed,
             kept=tuple(self._kept),
+            timed_out=self._timed_out,
             tests=mask_tests(self._tests, self._evidence.secrets),
             elsewhere=tuple(self._recording.elsewhere),
         )
@@ -249,6 +256,7 @@ class Execution:
             cut=seen.output.cut,
         )
         if ending != "finished":
+            self._timed_out |= ending == "timed-out"
             why = f"it timed out after {timeout:g} s" if ending == "timed-out" else "interrupted"
             return BlockReport(result, ending, why, seen)
         if reason := skip_reason(seen):

@@ -1,4 +1,4 @@
-"""Scenarios in several processes at once. Each scenario keeps to one, so its steps stay in order."""
+"""Work in several processes at once. Each piece keeps to one, so a scenario's steps stay in order."""
 
 import os
 import signal
@@ -6,18 +6,17 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe, wait
+from typing import TypeVar
 
 from wicked_testing.errors import WickedError
-from wicked_testing.model.result import RunResult
 from wicked_testing.runner.interrupts import Interrupts
 
-Work = Callable[[int], list[RunResult]]
-Done = tuple[int, list[RunResult] | WickedError]
+T = TypeVar("T")
 
 
 def in_parallel(
-    count: int, jobs: int, work: Work, interrupts: Interrupts, show: Callable[[list[int]], None]
-) -> Iterator[Done]:
+    count: int, jobs: int, work: Callable[[int], T], interrupts: Interrupts, show: Callable[[list[int]], None]
+) -> Iterator[tuple[int, T | WickedError]]:
     """Gives each of `count` pieces of work as it ends. No database connection may be open: the workers are forks."""
     todo, workers, busy, passed_on = iter(range(count)), dict[Connection, int](), dict[Connection, int](), 0
     lifeline, held = os.pipe()
@@ -59,7 +58,7 @@ def in_parallel(
             os.waitpid(process, 0)
 
 
-def _serve(parent: Connection, work: Work, lifeline: int, inherited: list[int]) -> None:
+def _serve(parent: Connection, work: Callable[[int], object], lifeline: int, inherited: list[int]) -> None:
     def stop_with_parent() -> None:
         os.read(lifeline, 1)
         os.kill(os.getpid(), signal.SIGTERM)
@@ -73,7 +72,7 @@ def _serve(parent: Connection, work: Work, lifeline: int, inherited: list[int]) 
         while True:
             number = parent.recv()
             try:
-                outcome: list[RunResult] | WickedError = work(number)
+                outcome = work(number)
             except WickedError as error:
                 outcome = WickedError(error.code, error.message, error.hint)
             except Exception as error:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
@@ -10,6 +11,7 @@ from wicked_testing.gate.rules import Part, judge, promises_of
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.gate.stops import forget_stops
+from wicked_testing.gate.strength import TestStrength
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.suites import declare_suite
 from wicked_testing.model.gate import Gate
@@ -19,8 +21,12 @@ from wicked_testing.pipeline.progress import Progress
 from wicked_testing.scenario.selection import take_shard
 from wicked_testing.source.git import resolve_commit
 
+MUTANTS_BUDGET = 600  # seconds
+
 
 class Request(NamedTuple):
+    """What `prove` was asked for. Each field is one of its flags."""
+
     names: Sequence[str] = ()
     fresh: bool = False
     strict: bool = False
@@ -29,6 +35,9 @@ class Request(NamedTuple):
     shard: tuple[int, int] | None = None
     base: str | None = None
     fails_on: str | None = None
+    mutants: bool = False
+    mutants_budget: float = MUTANTS_BUDGET
+    mutants_report: Path | None = None
 
 
 class Proof(NamedTuple):
@@ -60,12 +69,13 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
         from wicked_testing.pipeline.prove_runs import run_items
 
         fails_on = {status.item.name: commit or status.fails_on for status in needy}
-        runs, interrupted, error = run_items(ledger, due, request.at_once, reviews, progress, fails_on)
+        runs, interrupted, error = run_items(ledger, due, request.at_once, reviews, progress, fails_on, request.base)
         statuses = Statuses(ledger, trusted={run.run_id for run in runs} if request.fresh else None)
     made: set[str] = set()
     trusted = made if request.fresh else None
     if not interrupted:
-        interrupted = _compare(promises_of(statuses, request.base, part, trusted), made, progress)
+        promises = promises_of(statuses, request.base, part, trusted)
+        interrupted = _compare(promises, made, progress) or _test_the_tests(promises, whole, request, made, progress)
     gate = judge(statuses, request.allow_unreviewed, request.strict, request.base, part, trusted)
     ran = {(item.name, item.path) for item in due}
     unproven = {(item.name, item.path) for item in gate.unproven}
@@ -93,6 +103,27 @@ def _compare(promises: Promises, made: set[str], progress: Progress) -> bool:
         made.update(each.key for each in comparisons)
         return interrupted
     return False
+
+
+def _test_the_tests(promises: Promises, whole: bool, request: Request, made: set[str], progress: Progress) -> bool:
+    """Finds out whether the tests test the change, and adds the results' keys to `made`. True when interrupted."""
+    strength = TestStrength(promises, whole)
+    if strength.new_tests_to_try() or strength.suites_to_measure():
+        from wicked_testing.pipeline.prove_strength import run_in_copies
+
+        if run_in_copies(strength, made, progress):
+            return True
+        strength = TestStrength(promises, whole)
+    if not strength.is_known or not (request.mutants or (strength.product_files and "survivors" in strength.blocking)):
+        return False
+    known = strength.mutants()
+    if known and not known.summarise().untried and not request.mutants_report:
+        return False
+    from wicked_testing.pipeline.prove_strength import run_mutants
+
+    interrupted = run_mutants(strength, request.mutants_budget, request.at_once, request.mutants_report, progress)
+    made.add(strength.mutants_key)
+    return interrupted
 
 
 def _declare_found_suites(ledger: Ledger) -> list[Suite]:

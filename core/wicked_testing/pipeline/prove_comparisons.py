@@ -10,10 +10,11 @@ from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison, write_comparison
 from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.tests import TestResult
-from wicked_testing.pipeline.compare import Stopped, compare, fail_on_base
+from wicked_testing.pipeline.compare import compare, fail_on_base
 from wicked_testing.pipeline.fates import Today
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Session
+from wicked_testing.pipeline.trial import Stopped
 
 
 def make_comparisons(promises: Promises, due: Sequence[OldTests], progress: Progress) -> tuple[list[Comparison], bool]:
@@ -23,7 +24,7 @@ def make_comparisons(promises: Promises, due: Sequence[OldTests], progress: Prog
         for old in due:
             if not session.interrupted:
                 made.append(compare(session, promises.against, old, _today(promises, old)))
-                write_comparison(ledger.folder, made[-1])
+                write_comparison(ledger.folder, made[-1]._asdict())
     return made, session.interrupted
 
 
@@ -34,7 +35,7 @@ def try_on_base(promises: Promises, status: Status, tests: Collection[str], prog
             comparison = fail_on_base(session, promises.against, status, tests, promises.base_key(status, tests))
         except Stopped:
             raise KeyboardInterrupt from None
-    write_comparison(ledger.folder, comparison)
+    write_comparison(ledger.folder, comparison._asdict())
     return comparison
 
 

@@ -22,12 +22,13 @@ def run_items(
     reviews: bool,
     progress: Progress,
     fails_on: Mapping[str, str | None],
+    base: str | None,
 ) -> tuple[list[RunResult], bool, WickedError | None]:
     """The runs, whether they were interrupted, and the error of a process that failed."""
     scenarios = [item.scenario for item in items if item.scenario]
     asked = {(item.name, item.path) for item in items if reviews and (item.has_questions or item.needs_agent)}
     runner = _with_reviews(ledger, asked) if asked else run_scenario
-    with Session(ledger, scenarios, progress) as session:
+    with Session(ledger, scenarios, progress, base=base) as session:
         for item in items:
             if item.kind == "suite" and item.scenario and not item.in_config:
                 declare(Job(session, item.scenario))

@@ -9,6 +9,7 @@ from attrs import asdict, evolve
 
 from wicked_testing.change.base import hold_anchor
 from wicked_testing.evidence.folder import EvidenceFolder
+from wicked_testing.evidence.lines import LINES
 from wicked_testing.evidence.manifest import hashes_of
 from wicked_testing.evidence.stored import masked
 from wicked_testing.evidence.test_results import write_tests
@@ -25,7 +26,9 @@ from wicked_testing.pipeline.execution import Executed, Execution, next_depth
 from wicked_testing.pipeline.known_secrets import with_safe_names
 from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.pipeline.session import Job
+from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.plugins.operators import Operators
+from wicked_testing.runner.plain import may_run_code
 from wicked_testing.runner.shell import find_bash
 from wicked_testing.verdict.rules import Finding, open_questions, vouching_questions
 
@@ -63,10 +66,13 @@ def execute(job: Job, live: LiveRun) -> Pending:
 
         scenario = with_plan(scenario, job.plan, operators.problem)
         _write_plan(evidence, job.plan, scenario)
+    changed = session.find_changed_code() if may_run_code(scenario) else None
+    recording = TestRecording(scenario, ledger.root, watch=changed.watch(scenario.inputs) if changed else None)
     with session.watch.undone_edits() as undone:
         reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.attendant)
-        execution = Execution(scenario, ledger.root, operators, evidence, session.progress, job.attendant, reviewed)
-        executed = execution.run(session.interrupts)
+        executed = Execution(
+            scenario, ledger.root, operators, evidence, session.progress, job.attendant, reviewed, recording
+        ).run(session.interrupts)
         if job.old_commit:
             from wicked_testing.pipeline.old_code import with_old_code
 
@@ -76,6 +82,8 @@ def execute(job: Job, live: LiveRun) -> Pending:
     if any(step.status == "FAIL" for step in executed.steps):
         hold_anchor(session.watch.sources, facts.commit)
     write_tests(evidence, executed.tests)
+    if changed and executed.lines:
+        evidence.write_json(LINES, changed.measured(executed.lines).stored())
     evidence.write_text("scenario.md", scenario.text)
     result = _unjudged(job, scenario, executed, live, facts, round((time.monotonic() - started) * 1000))
     findings = tuple(Finding(each.verdict, evidence.secrets.mask(each.reason)) for each in executed.findings)

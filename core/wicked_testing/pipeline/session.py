@@ -20,11 +20,15 @@ from wicked_testing.source.git import resolve_commit
 from wicked_testing.source.kinds import is_env_file
 
 if TYPE_CHECKING:
+    from wicked_testing.change.lines import ChangedCode
     from wicked_testing.model.plan import Plan
 
 
 class Session:
-    """While it is entered, Ctrl-C is a request to stop. `fails_on` is a ref on which each run must fail."""
+    """While it is entered, Ctrl-C is a request to stop.
+
+    `fails_on` is a ref on which each run must fail, and `base` the one that the user gave to compare with.
+    """
 
     def __init__(
         self,
@@ -32,13 +36,15 @@ class Session:
         scenarios: Iterable[Scenario] = (),
         progress: Progress | None = None,
         fails_on: str | None = None,
+        base: str | None = None,
     ) -> None:
-        self.ledger = ledger
+        self.ledger, self._base = ledger, base
         self.progress = progress or Progress()
         self.settings = hash_settings(ledger.config)
         self.interrupts = Interrupts()
         self.watch = SourceWatch(ledger, (scenario.path for scenario in scenarios))
         self.old_commit = resolve_commit(ledger.root, fails_on) if fails_on else None
+        self._changed: dict[str, ChangedCode | None] = {}
 
     def __enter__(self) -> Self:
         self.interrupts.__enter__()
@@ -57,6 +63,17 @@ class Session:
     def secrets(self) -> Secrets:
         """The project's. They are shared, so a run learns into a copy."""
         return project_secrets(self.ledger.root, filter(is_env_file, self.watch.start().source.files))
+
+    def find_changed_code(self) -> "ChangedCode | None":
+        """The lines that the next run is to measure. None when there is no base, or no changed file of code."""
+        content = self.watch.start()
+        if content.source.commit and content.fingerprint() not in self._changed:
+            from wicked_testing.pipeline.changed_code import find_lines_to_measure
+
+            self._changed = {
+                content.fingerprint(): find_lines_to_measure(self.ledger, content, self.watch.sources, self._base)
+            }
+        return self._changed.get(content.fingerprint())
 
     def facts_of(self, scenario: Scenario) -> RunFacts:
         """What is known of a run before it starts."""

@@ -5,31 +5,13 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from wicked_testing.model.lines import LineReport, LineWatch, merge_line_reports
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import RunnerReport, RunnerSetup, TestFilter
 from wicked_testing.plugins.runners import installed_runners
-from wicked_testing.runner.plain import lone_program
+from wicked_testing.runner.plain import may_run_code
 from wicked_testing.source.kinds import belongs_to_tests, is_code
 from wicked_testing.source.listing import read_source
-
-# These start no other program.
-_INERT = {
-    "cat",
-    "cmp",
-    "cp",
-    "curl",
-    "diff",
-    "echo",
-    "false",
-    "grep",
-    "ls",
-    "mkdir",
-    "rm",
-    "sleep",
-    "test",
-    "touch",
-    "true",
-}
 
 
 class TestRecording:
@@ -37,30 +19,51 @@ class TestRecording:
 
     __test__ = False
 
-    def __init__(self, scenario: Scenario, root: Path, only: TestFilter | None = None) -> None:
-        self._root, self._only = root, only
-        blocks = [block for step in scenario.sections for block in step.blocks]
-        self._needed = any(block.kind != "bash" or lone_program(block.code) not in _INERT for block in blocks)
-        self._code = "\n".join(block.code for block in blocks)
-        self._results: dict[str, Path] = {}
+    def __init__(
+        self,
+        scenario: Scenario,
+        root: Path,
+        only: TestFilter | None = None,
+        watch: LineWatch | None = None,
+        stop_at_failure: bool = False,
+    ) -> None:
+        self._scenario, self._root = scenario, root
+        self._only, self._watch, self._stop_at_failure = only, watch, stop_at_failure
+        self._setups: dict[str, RunnerSetup] = {}
         self.elsewhere: dict[str, None] = {}
 
     def prepare(self, scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
         """The shell's environment, with what the plugins add."""
-        found = dict(env)
-        for name in installed_runners().names if self._needed else ():
-            self._results[name] = scratch / "runners" / "results" / name
-            self._results[name].mkdir(parents=True)
-            setup = RunnerSetup(self._root, found, scratch / "runners", self._results[name], self._only, self._code)
+        found, shared = dict(env), scratch / "runners"
+        code = "\n".join(block.code for step in self._scenario.sections for block in step.blocks)
+        for name in installed_runners().names if may_run_code(self._scenario) else ():
+            results = shared / "results" / name
+            results.mkdir(parents=True)
+            setup = RunnerSetup(
+                self._root, found, shared, results, self._only, code, self._watch, self._stop_at_failure
+            )
+            self._setups[name] = setup
             found = found | installed_runners().prepare(name, setup)
         return found
+
+    def collect_lines(self, started_ns: int) -> LineReport | None:
+        """Which of the watched lines ran, by the runners and by a coverage report written since `started_ns`."""
+        if not self._watch:
+            return None
+        reports = (installed_runners().collect_lines(name, setup) for name, setup in self._setups.items())
+        measured, suite = merge_line_reports(list(filter(None, reports))), self._scenario.suite
+        if not suite or not suite.coverage:
+            return measured
+        from wicked_testing.pipeline.suite_report import add_suite_coverage
+
+        return add_suite_coverage(measured, suite, self._root, started_ns, self._watch)
 
     def collect(self) -> tuple[RunnerReport, ...]:
         """What the runners have reported since the last call."""
         reports: list[RunnerReport] = []
-        for name, folder in self._results.items():
-            if entries := list(folder.glob("*")):
-                reports += installed_runners().collect(name, folder, self._root)
+        for name, setup in self._setups.items():
+            if entries := list(setup.results.glob("*")):
+                reports += installed_runners().collect(name, setup.results, self._root)
                 for entry in entries:
                     if entry.is_dir():
                         shutil.rmtree(entry, ignore_errors=True)

@@ -3,33 +3,44 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from attrs import asdict, evolve
 
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.stored import masked
+from wicked_testing.model.lines import LineReport, LineWatch
 from wicked_testing.model.result import Doubt, Verdict
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import TestCounts, TestFilter, TestResult
 from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.execution import Execution
+from wicked_testing.pipeline.known_secrets import with_scenario
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Session
+from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.pipeline.work_tree import WorkTree
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.verdict.rules import conclude, findings_of
 
 _OUTPUT_READ = 1 << 18
+IMPORT_ERROR, COMPILE_ERROR = "an import error", "a compile error"
 _NOT_LOADED = {
-    "an import error": r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|LoadError)\b"
+    IMPORT_ERROR: r"\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|LoadError)\b"
     r"|Cannot find (?:module|package)|does not provide an export named|Failed to (?:load|resolve) (?:url|import)",
-    "a compile error": r"could not compile|\[(?:build|setup) failed\]|\berror TS\d+|COMPILATION ERROR|\bSyntaxError\b",
+    COMPILE_ERROR: r"could not compile|\[(?:build|setup) failed\]|\berror TS\d+|COMPILATION ERROR|\bSyntaxError\b",
 }
 _NOT_THERE = r"Missing script|No rule to make target|can't open file|(?:command|: \d+: .*|Command \S+) not found"
 
 
+class Stopped(Exception):
+    """An interrupt. What did not finish is not kept."""
+
+
 class Trial(NamedTuple):
+    """What one run in a work tree showed."""
+
     verdict: Verdict
     reason: str
     tests: list[TestResult]
@@ -39,10 +50,17 @@ class Trial(NamedTuple):
     output: str  # the end of it
     interrupted: bool
     elsewhere: tuple[str, ...]  # the project's code that it loaded from outside the tree
+    lines: LineReport | None
+    timed_out: bool
 
     @property
     def failed_tests(self) -> list[TestResult]:
         return [test for test in self.tests if test.outcome == "failed" and not test.broken]
+
+    @property
+    def passed(self) -> bool:
+        """Open questions do not matter here."""
+        return self.verdict not in ("FAIL", "INCONCLUSIVE")
 
     @property
     def ran(self) -> int:
@@ -59,8 +77,7 @@ class Trial(NamedTuple):
         if not broken and (self.ran or self.verdict == "PASS"):
             return None
         text = "\n".join([*(test.message for test in broken), self.output])
-        known = next((kind for kind, pattern in _NOT_LOADED.items() if re.search(pattern, text)), None)
-        return known or ("an error" if broken else None)
+        return name_load_error(text) or ("an error" if broken else None)
 
     @property
     def first_error(self) -> str:
@@ -78,6 +95,11 @@ class Trial(NamedTuple):
         )
 
 
+def name_load_error(text: str) -> str | None:
+    """IMPORT_ERROR or COMPILE_ERROR, when the text tells of one."""
+    return next((kind for kind, pattern in _NOT_LOADED.items() if re.search(pattern, text)), None)
+
+
 def run_trial(
     session: Session,
     tree: WorkTree,
@@ -85,11 +107,16 @@ def run_trial(
     evidence: EvidenceFolder,
     only: TestFilter | None = None,
     config: Mapping[str, Any] | None = None,
+    watch: LineWatch | None = None,
+    stop_at_failure: bool = False,
 ) -> Trial:
     """What it printed is kept in `evidence`, masked."""
     operators = Operators(session.ledger.registry, config or session.ledger.config)
     in_tree = evolve(scenario, env={**tree.env, **scenario.env})
-    executed = Execution(in_tree, tree.root, operators, evidence, Progress(), only=only).run(session.interrupts)
+    recording = TestRecording(in_tree, tree.root, only, watch, stop_at_failure)
+    executed = Execution(in_tree, tree.root, operators, evidence, Progress(), recording=recording).run(
+        session.interrupts
+    )
     sections = [masked(step, evidence.secrets) for step in (executed.setup, *executed.steps, executed.cleanup) if step]
     for step in sections:
         evidence.write_json(f"{step.label}.json", asdict(step))
@@ -106,7 +133,21 @@ def run_trial(
         "\n".join(_end_of(evidence.path / name) for name in streams),
         executed.interrupted,
         executed.elsewhere,
+        executed.lines,
+        executed.timed_out,
     )
+
+
+def try_in_tree(
+    session: Session, tree: WorkTree, scenario: Scenario, only: TestFilter | None = None, **options: Any
+) -> Trial:
+    """As `run_trial`, but its output is not kept. Raises Stopped at an interrupt."""
+    with TemporaryDirectory(dir=tree.scratch) as folder:
+        evidence = EvidenceFolder(Path(folder), with_scenario(session.secrets, scenario))
+        trial = run_trial(session, tree, scenario, evidence, only, **options)
+    if trial.interrupted:
+        raise Stopped
+    return trial
 
 
 def _end_of(path: Path) -> str:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,8 +20,9 @@ _REMOVER = 'read -r _; rm -rf -- "$1" || { sleep 1; chmod -R u+w "$1"; rm -rf --
 class WorkTree:
     """Paths start from the project's root. It begins as a copy of today's `files`."""
 
-    def __init__(self, project: Path, files: Collection[str], scratch: Path) -> None:
+    def __init__(self, project: Path, files: Collection[str], scratch: Path, many_runs: bool) -> None:
         self._project, self.scratch = project, scratch
+        self._last_second = int(time.time())
         top = Path(git.git(project, "rev-parse", "--show-toplevel").rstrip("\n"))
         copy = scratch / "tree" / top.name
         self.root = copy / project.relative_to(top)
@@ -29,7 +31,7 @@ class WorkTree:
         checkout.copy_files([*files, CONFIG], project, self.root)
         ignored = checkout.list_ignored(top)
         self.env = installed_runners().prepare_tree(
-            TreeSetup(top, copy, scratch, dict(os.environ), ignored, files_of(top, project, files))
+            TreeSetup(top, copy, scratch, dict(os.environ), ignored, files_of(top, project, files), many_runs)
         )
         self.left_out = [
             name
@@ -54,14 +56,20 @@ class WorkTree:
     def write(self, path: str, text: str) -> None:
         checkout.write_file(self.root, path, text)
 
+    def overwrite(self, path: str, data: bytes) -> None:
+        """The file gets a second of its own as its time, or Python would take the last content's .pyc for it."""
+        self.write(path, data.decode(errors="surrogateescape"))
+        self._last_second = max(self._last_second, int(time.time())) + 1
+        os.utime(self.root / path, (self._last_second, self._last_second))
+
 
 @contextmanager
-def work_tree(project: Path, files: Collection[str]) -> Iterator[WorkTree]:
+def work_tree(project: Path, files: Collection[str], many_runs: bool = False) -> Iterator[WorkTree]:
     scratch = Path(tempfile.mkdtemp(prefix="wicked-tree-")).resolve()
     quiet = subprocess.DEVNULL
     command = ["/bin/sh", "-c", _REMOVER, "sh", str(scratch)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True):
-        yield WorkTree(project, files, scratch)
+        yield WorkTree(project, files, scratch, many_runs)
 
 
 def files_of(top: Path, project: Path, files: Collection[str]) -> list[str]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from wicked_testing.model.gate import Gate
     from wicked_testing.model.hosts import Host, Launch, Role, Scope, StopHook
     from wicked_testing.model.index import Index
+    from wicked_testing.model.lines import LineReport
+    from wicked_testing.model.mutants import Mutant
     from wicked_testing.model.report import Report
     from wicked_testing.model.report_file import ReportFile
     from wicked_testing.model.result import RunResult
@@ -97,6 +99,14 @@ class RunnerHooks:
         """
 
     @hookspec(firstresult=True)
+    def wicked_collect_lines(self, setup: RunnerSetup) -> LineReport | None:
+        """Called when a scenario has ended, if `setup.watch` named changed lines to measure.
+
+        setup: the same that `wicked_prepare` was given.
+        Return which of those lines ran, or None when the runner saw none of their files.
+        """
+
+    @hookspec(firstresult=True)
     def wicked_mixed_files(self) -> dict[str, TestPart] | None:
         """Called when a change is compared with its base.
 
@@ -129,6 +139,20 @@ class RunnerHooks:
         command: its text.
         output: all that the block printed.
         Return why that silence means that nothing ran, in words that can follow the command, or None.
+        """
+
+
+class LanguageHooks:
+    """wicked_testing.languages: a programming language."""
+
+    @hookspec(firstresult=True)
+    def wicked_mutants(self, path: str, code: bytes, lines: Sequence[int]) -> list[Mutant] | None:
+        """Called by `prove --mutants` for each changed file of code, until a plugin answers.
+
+        path: the file's name, from the project's root.
+        code: its content.
+        lines: its changed lines in order, counted from 1.
+        Return the bugs to plant there, the most telling first, or None for a file in another language.
         """
 
 
@@ -214,6 +238,7 @@ GROUPS: dict[str, type] = {
     "specialists": SpecialistHooks,
     "readers": ReaderHooks,
     "runners": RunnerHooks,
+    "languages": LanguageHooks,
     "checks": CheckHooks,
     "installers": InstallerHooks,
     "stores": StoreHooks,

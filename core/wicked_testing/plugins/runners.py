@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wicked_testing.model.console import Console, ConsoleRule
+from wicked_testing.model.lines import LineReport
 from wicked_testing.model.suite import Suite
 from wicked_testing.model.tests import RunnerReport, RunnerSetup, TestPart, TreeSetup
 from wicked_testing.model.text import inline
@@ -47,6 +48,9 @@ class Runners:
     def collect(self, name: str, results: Path, root: Path) -> list[RunnerReport]:
         """A failure is passed on: without these results, a failed test might go unseen."""
         return self._registry.call(GROUP, name, "wicked_collect", list, results=results, root=root) or []
+
+    def collect_lines(self, name: str, setup: RunnerSetup) -> LineReport | None:
+        return self._ask(name, "wicked_collect_lines", LineReport, setup=setup)
 
     def test_part_of(self, file_name: str) -> TestPart | None:
         if self._mixed is None:

@@ -42,9 +42,9 @@ def start(folder: Path, *arguments: str, index: Path | None = None) -> subproces
         raise NoRepositoryError("ERR_GIT", f"git cannot be started: {error.strerror}.", "Install git.") from error
 
 
-def finish(process: subprocess.Popen[bytes], stdin: bytes = b"") -> str:
+def finish(process: subprocess.Popen[bytes], stdin: bytes = b"", normal_codes: tuple[int, ...] = (0,)) -> str:
     out, errors = process.communicate(stdin)
-    if not process.returncode:
+    if process.returncode in normal_codes:
         return os.fsdecode(out)
     said = os.fsdecode(errors).strip()
     if remedy := re.search(r"git config .*safe\.directory.*", said):

@@ -21,6 +21,10 @@ _TEST_SETTINGS = re.compile(
     r"|(?:jest|vitest|playwright|cypress|karma|ava)[.-](?:[\w-]+\.)*(?:config|conf|setup|workspace)(?:\.[\w-]+)+"
     r"|setupTests\.\w+|nextest\.toml"
 )
+_NOT_PRODUCT = re.compile(
+    r"^(?:docs?|\.[^/]+)/|(?:^|/)(?:examples?|benchmarks?|benches|vendor|third_party)/|(?:^|/)(?:setup\.py|build\.rs|\.[^/]*)$"
+    r"|\.(?:config|d|min|stories)\.\w+$|\.(?:pyi|sh|bash|bats|sql|tf|h|hpp)$"
+)
 _TEST_STEM = re.compile(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tests?|Spec)")
 _PROSE = (".md", ".rst", ".adoc")
 _PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
@@ -41,6 +45,11 @@ _OUTPUT = re.compile(
 def is_code(path: str | PurePath) -> bool:
     """True for a file in a programming language, a test included."""
     return PurePosixPath(path).suffix in _CODE_SUFFIXES
+
+
+def is_product_code(path: str) -> bool:
+    """True for code that tests are expected to run: no test, example, build script or other project's code."""
+    return is_code(path) and not belongs_to_tests(path) and not _NOT_PRODUCT.search(path)
 
 
 def is_test(path: str | PurePath) -> bool:

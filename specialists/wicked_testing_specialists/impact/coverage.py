@@ -1,10 +1,17 @@
 """How many of the changed lines ran."""
 
-import posixpath
-from collections import defaultdict
 from pathlib import PurePosixPath
 
-from wicked_testing.api import Analysis, Finding, Inputs, in_test_folder, is_code, is_test
+from wicked_testing.api import (
+    Analysis,
+    Finding,
+    Inputs,
+    in_test_folder,
+    is_code,
+    is_test,
+    match_covered_files,
+    merge_hits,
+)
 from wicked_testing_specialists.impact.changes import Changes
 from wicked_testing_specialists.source_files import some
 
@@ -12,7 +19,7 @@ from wicked_testing_specialists.source_files import some
 def changed_line_coverage(inputs: Inputs, changes: Changes, files: set[str]) -> Analysis:
     if not inputs.reports:
         return Analysis()
-    ran = _lines_by_file(inputs, files)
+    ran = merge_hits(match_covered_files(report.lines, inputs.root, files) for report in inputs.reports)
     findings, missing, total, covered = [], [], 0, 0
     for name in sorted(changes.files & files):
         path = PurePosixPath(name)
@@ -34,22 +41,3 @@ def changed_line_coverage(inputs: Inputs, changes: Changes, files: set[str]) -> 
         findings=tuple(findings),
         gaps=(f"The coverage report says nothing of {some(missing)}.",) if missing else (),
     )
-
-
-def _lines_by_file(inputs: Inputs, files: set[str]) -> dict[str, dict[int, bool]]:
-    """A report's path may be longer than ours (another machine) or shorter (from a source folder)."""
-    by_name = defaultdict(list)
-    for name in files:
-        by_name[posixpath.basename(name)].append(name)
-    ran: dict[str, dict[int, bool]] = {}
-    for report in inputs.reports:
-        for written, lines in report.lines.items():
-            path = posixpath.normpath(written.replace("\\", "/")).removeprefix(f"{inputs.root}/")
-            alike = by_name[posixpath.basename(path)]
-            is_absolute = path.startswith("/") or path[1:2] == ":"
-            inside = sorted((n for n in alike if path == n or (is_absolute and path.endswith(f"/{n}"))), key=len)
-            fitting = inside[-1:] or [name for name in alike if name.endswith(f"/{path}")]
-            if len(fitting) == 1:
-                known = ran.setdefault(fitting[0], {})
-                known |= {number: hit or known.get(number, False) for number, hit in lines.items()}
-    return ran

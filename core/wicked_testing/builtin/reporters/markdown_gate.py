@@ -43,8 +43,8 @@ def _objection(objection: Objection, with_tests: bool) -> str:
 
 def _change(change: ChangeSummary) -> Iterator[str]:
     yield f"**Files changed**: {change.code_files} of code, {change.test_files} of tests"
+    yield from (f"- {title}: {as_text(said)}" for title, said in words.count_changes(change).items())
     yield from (f"- {title}: {len(names)}. {_some(names)}" for title, names in words.list_changes(change).items())
-    yield from (f"- {title}: {count}" for title, count in words.count_changes(change).items())
 
 
 def _some(names: Sequence[str]) -> str:

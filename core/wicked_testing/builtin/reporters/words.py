@@ -41,15 +41,22 @@ def list_changes(change: ChangeSummary) -> dict[str, Sequence[str]]:
         "Tests removed": change.removed,
         "Tests skipped": change.skipped,
         "Tests rewritten": change.rewritten,
+        "New tests that fail on the base": _on_base(change, "fails"),
+        "New tests that pass on the base too": _on_base(change, "passes"),
+        "New tests that cannot run on the base": _on_base(change, "cannot-run"),
         "Helpers, fixtures and snapshots changed": change.supporting,
         "Commands and settings changed": change.settings,
     }
     return {title: names for title, names in lists.items() if names}
 
 
-def count_changes(change: ChangeSummary) -> dict[str, int]:
+def _on_base(change: ChangeSummary, outcome: str) -> list[str]:
+    return [test.name for test in change.new_tests or () if test.on_base == outcome]
+
+
+def count_changes(change: ChangeSummary) -> dict[str, str]:
     counts = {"Tests moved": change.moved, "Tests that passed only on a retry": change.retried}
-    return {title: count for title, count in counts.items() if count}
+    return change.describe_testing() | {title: f"{count:,}" for title, count in counts.items() if count}
 
 
 def list_tags(run: RunResult) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from wicked_testing.api import Console, ConsoleRule, RunnerReport, RunnerSetup, Suite, hookimpl
+from wicked_testing.api import Console, ConsoleRule, LineReport, RunnerReport, RunnerSetup, Suite, hookimpl
 from wicked_testing.builtin.runners.binaries.launcher import near_files, read_reports, read_text, write_launcher
 from wicked_testing.builtin.runners.console import go as printed
 
@@ -47,6 +47,10 @@ def wicked_prepare(setup: RunnerSetup) -> dict[str, str]:
     names = {flag.lstrip("'\"-").partition("=")[0].removeprefix("test.") for flag in flags}
     if "count" not in names:
         flags.append("-count=1")
+    if setup.watch:
+        from wicked_testing.builtin.runners.go_lines import choose_cover_flags
+
+        flags += choose_cover_flags(setup)
     if "exec" not in names:
         flags += _exec_flag(write_launcher(setup, _LAUNCHER, "go_binary", _OPENING))
     if not _make_uses_goflags(setup.root):
@@ -69,6 +73,13 @@ def wicked_collect(results: Path, root: Path) -> list[RunnerReport]:
         tests = [evolve(test, file=files.get(test.name.rpartition(".")[2], "")) for test in report.tests]
         reports.append(evolve(report, tests=tests))
     return reports
+
+
+@hookimpl
+def wicked_collect_lines(setup: RunnerSetup) -> LineReport | None:
+    from wicked_testing.builtin.runners.go_lines import read_lines
+
+    return read_lines(setup)
 
 
 @hookimpl

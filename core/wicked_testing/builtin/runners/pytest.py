@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wicked_testing.api import ConsoleRule, RunnerReport, RunnerSetup, Suite, TestPart, TreeSetup, hookimpl
+from wicked_testing.api import ConsoleRule, LineReport, RunnerReport, RunnerSetup, Suite, TestPart, TreeSetup, hookimpl
 
 
 @hookimpl
@@ -24,6 +24,15 @@ def wicked_collect(results: Path, root: Path) -> list[RunnerReport]:
     from wicked_testing.builtin.runners.python.reports import read_reports
 
     return read_reports("pytest", results, root)
+
+
+@hookimpl
+def wicked_collect_lines(setup: RunnerSetup) -> LineReport | None:
+    """For every Python of the run, whatever its test runner."""
+    from wicked_testing.builtin.runners.python.install import find_lines_folder
+    from wicked_testing.builtin.runners.python.lines import read_lines
+
+    return read_lines(find_lines_folder(setup))
 
 
 @hookimpl

@@ -2,8 +2,9 @@
 
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
-from wicked_testing.cli.arguments import Options, Parser, text
+from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
 from wicked_testing.cli.choosing import add_base, add_fails_on, add_init, add_splitting_flags
 from wicked_testing.cli.gate_text import clearing_command, describe_suite, gate_data, gate_text, waivers_text
 from wicked_testing.cli.output import Reply
@@ -14,9 +15,10 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.text import join_lines, plural
 from wicked_testing.pipeline.progress import Progress
-from wicked_testing.pipeline.prove import Proof, Request, prove
+from wicked_testing.pipeline.prove import MUTANTS_BUDGET, Proof, Request, prove
 
 _MOST_LINES = 6  # of good news
+_NO_MUTANTS = "No mutants were tried. That needs a base, and tests that pass."
 
 
 def configure(parser: Parser) -> None:
@@ -24,6 +26,13 @@ def configure(parser: Parser) -> None:
     parser.add_argument("--fresh", action="store_true", help="trust no earlier run, as CI should")
     parser.add_argument("--strict", action="store_true", help="warnings block too")
     parser.add_argument("--allow-unreviewed", action="store_true", help="open questions do not block")
+    parser.add_argument(
+        "--mutants", action="store_true", help="plant small bugs in the changed lines, for the tests to catch"
+    )
+    parser.add_argument(
+        "--mutants-budget", type=seconds, metavar="SECONDS", help=f"time for them; default: {MUTANTS_BUDGET}"
+    )
+    parser.add_argument("--mutants-report", metavar="FILE", help="write them there, in Stryker's format")
     add_base(parser)
     add_fails_on(parser)
     add_splitting_flags(parser)
@@ -31,6 +40,9 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Options) -> Reply:
+    mutants = bool(options.mutants or options.mutants_budget or options.mutants_report)
+    if mutants and (options.names or options.shard):
+        raise usage_error("Any test may catch a mutant, so --mutants takes no names and no --shard.", "prove")
     request = Request(
         options.names,
         options.fresh,
@@ -40,6 +52,9 @@ def run(options: Options) -> Reply:
         options.shard,
         options.base,
         options.fails_on,
+        mutants,
+        options.mutants_budget or MUTANTS_BUDGET,
+        Path(options.mutants_report) if options.mutants_report else None,
     )
     with open_project(options.init) as ledger:
         with ExitStack() as stack:
@@ -66,6 +81,7 @@ def run(options: Options) -> Reply:
             waivers_text(proof.gate),
             _table(proof),
             _answer(proof, command),
+            _NO_MUTANTS if mutants and not (proof.gate.change and proof.gate.change.mutants) else "",
         ]
     exit_code = 130 if proof.interrupted else 3 if proof.error else 0 if proof.gate.passed else 1
     return Reply(data, "\n\n".join(filter(None, parts)), exit_code, proof.error)

@@ -33,6 +33,8 @@ def write_launcher(setup: RunnerSetup, name: str, module: str, opening: str) -> 
         # The test that started us is not one of this run's.
         "outside": {variable: setup.env.get(variable) for variable in TEST_VARIABLES},
         "filtered": setup.only is not None,
+        "scratch": str(setup.scratch),
+        "stop_at_failure": setup.stop_at_failure,
         "files": list(only.files),
         "names": list(only.names),
     }

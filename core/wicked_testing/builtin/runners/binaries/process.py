@@ -45,6 +45,8 @@ class Job:
         self.results: str = saved["results"]
         self.nested = any(os.environ.get(name) not in (None, was) for name, was in saved["outside"].items())
         self.filtered: bool = saved["filtered"] and not self.nested
+        self.scratch: str = saved["scratch"]
+        self.stops_at_failure: bool = saved["stop_at_failure"] and not self.nested
         self.files = set[str](saved["files"])
         self.names = set[str](saved["names"])
         # Python sets this variable for itself in the C locale.

@@ -41,5 +41,10 @@ function attempt(action) {
   }
 }
 
+function watchLines() {
+  if (require('fs').existsSync(`${__dirname}/lines`)) require('./lines.cjs').watch();
+}
+
+attempt(watchLines);
 attempt(hookProgram);
 attempt(watchForNodeTests);

@@ -3,9 +3,10 @@
 import json
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
-from wicked_testing.api import RunnerSetup
+from wicked_testing.api import SCRIPT_SUFFIXES, RunnerSetup
 from wicked_testing.builtin.runners.shims import commands_of, path_with_shims, without_folder
 
 # Coverage tools and compile hooks leave alone whatever is under node_modules.
@@ -30,6 +31,8 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
         folder.mkdir(parents=True)
         for script in Path(__file__).parent.glob("*.cjs"):
             (folder / script.name).write_bytes(script.read_bytes())
+        if pick_script_lines(setup):
+            find_lines_folder(setup).mkdir()
     _write_settings(folder / "settings.json", runner, setup)
     # An outer run's preload goes too: its filter and its results are none of this run's.
     others = _OUR_OPTION.sub("", setup.env.get("NODE_OPTIONS", ""))
@@ -43,12 +46,23 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     return variables
 
 
+def pick_script_lines(setup: RunnerSetup) -> dict[str, Sequence[int]]:
+    """The watched lines of JavaScript and TypeScript."""
+    watched = setup.watch.lines if setup.watch else {}
+    return {path: lines for path, lines in watched.items() if path.endswith(SCRIPT_SUFFIXES)}
+
+
+def find_lines_folder(setup: RunnerSetup) -> Path:
+    return setup.scratch.absolute() / _FOLDER / "lines"
+
+
 def _write_settings(path: Path, runner: str, setup: RunnerSetup) -> None:
     results = json.loads(path.read_bytes())["results"] if path.exists() else {}
     settings = {
         "root": str(setup.root.resolve()),
         "results": results | {runner: str(setup.results.absolute())},
         "only": setup.only and {"files": setup.only.files, "names": setup.only.names},
+        "lines": pick_script_lines(setup),
         "outerPytestTest": setup.env.get("PYTEST_CURRENT_TEST"),
     }
     path.write_text(json.dumps(settings), encoding="ascii")

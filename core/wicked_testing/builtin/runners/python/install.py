@@ -25,6 +25,10 @@ def install_recorder(runner: str, setup: RunnerSetup) -> dict[str, str]:
         return {}
     if not home.exists():
         _copy_recorder(home)
+        if setup.watch:
+            from wicked_testing.builtin.runners.python.lines import watch_lines
+
+            watch_lines(find_lines_folder(setup), setup.root, setup.watch)
     _write_settings(home / f"{runner}.json", setup)
     commands = commands_of(setup)
     path = without_folder(setup.env.get("PATH", ""), _HOME)
@@ -47,6 +51,10 @@ def install_recorder(runner: str, setup: RunnerSetup) -> dict[str, str]:
     return variables
 
 
+def find_lines_folder(setup: RunnerSetup) -> Path:
+    return setup.scratch.absolute() / _HOME / "lines"
+
+
 def _copy_recorder(home: Path) -> None:
     for name in ("recorder", "running", "site", "site-for-empty"):
         (home / name).mkdir(parents=True)
@@ -64,5 +72,6 @@ def _write_settings(path: Path, setup: RunnerSetup) -> None:
         "filtered": setup.only is not None,
         "files": only.files,
         "names": only.names,
+        "stop_at_failure": setup.stop_at_failure,
     }
     path.write_text(json.dumps(settings))

@@ -20,6 +20,8 @@ def prepare_python(tree: TreeSetup) -> dict[str, str]:
         return {}
     # No .pyc, since Python would keep one whose source has the same size and second. Nothing is installed again.
     env = {"PYTHONDONTWRITEBYTECODE": "1", "UV_NO_SYNC": "1"}
+    if tree.many_runs:  # In a folder of our own, since the packages are links to the user's.
+        env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(tree.scratch / "bytecode")}
     for name in tree.ignored:
         if (tree.original / name / "pyvenv.cfg").is_file():
             _mirror(tree.original / name, tree.copy / name, tree)

@@ -69,8 +69,8 @@ function changeCard() {
   if (!GATE.change) return null;
   const { code, tests, counts } = GATE.change;
   const rows = [
+    ...Object.entries(counts).map(([title, said]) => h("li", h("strong", `${title}: ${said}`))),
     ...GATE.changes.map((entry) => h("li", h("strong", `${entry.reason}: ${number(entry.count)}`), nameList(entry))),
-    ...Object.entries(counts).map(([title, count]) => h("li", h("strong", `${title}: ${number(count)}`))),
   ];
   return card(
     "The change",

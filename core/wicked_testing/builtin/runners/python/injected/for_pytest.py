@@ -10,7 +10,7 @@ from typing import Any
 
 from pluggy import HookimplMarker
 
-from .journal import Journal, Settings, is_nested, lead_with_error, loaded_modules
+from .journal import Journal, Settings, is_nested, lead_with_error, loaded_modules, note_lines
 
 hookimpl = HookimplMarker("pytest")
 
@@ -107,6 +107,17 @@ class Recorder:
             self._journal.add(file or "conftest.py", "failed", file, None, message, "broken")
             self._journal.finish()
             self.pytest_unconfigure()
+
+    @hookimpl(tryfirst=True)
+    def pytest_configure(self) -> None:
+        if self._settings.stops_at_failure and not is_nested():
+            self._config.option.maxfail = 1
+
+    @hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+        note_lines("")
+        yield
+        note_lines(item.nodeid)
 
     @hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:

@@ -10,7 +10,7 @@ from time import perf_counter
 from traceback import extract_tb, format_list
 from typing import Any
 
-from .journal import Journal, Settings, is_nested, lead_with_error, loaded_modules
+from .journal import Journal, Settings, is_nested, lead_with_error, loaded_modules, note_lines
 from .unittest_cases import drop_unwanted, file_of, files_to_discover, is_wanted, name_of, stands_for_module, walk
 
 __unittest = True  # unittest leaves the frames of such a module out of a failure's traceback.
@@ -32,6 +32,8 @@ def attach(unittest: Any) -> None:
                 drop_unwanted(test, settings)
             elif isinstance(test, unittest.TestCase) and not is_wanted(test, settings):
                 test = unittest.TestSuite()
+        if settings.stops_at_failure and not is_nested():
+            runner.failfast = True
         try:
             recorder = _Recorder(runner, test, settings)
         except Exception:
@@ -121,12 +123,14 @@ class _Recorder:
         return result
 
     def _start(self, test: Any) -> None:
+        note_lines("")
         self._current = _Test(test, self._settings)
         self._waiting.get(_class_of(test), {}).pop(self._current.name, None)
 
     def _stop(self, test: Any) -> None:
         ended, self._current = self._current, None
         if ended and ended.outcome:
+            note_lines(ended.name)
             if ended.seconds is None:
                 ended.seconds = _CLOCK[0]() - ended.began
             kind = "broken" if ended.is_module and ended.outcome == "failed" else "test"

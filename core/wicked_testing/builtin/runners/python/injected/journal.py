@@ -31,6 +31,7 @@ class Settings:
         self.is_filtered: bool = found["filtered"]
         self.files: set[str] = set(found["files"])
         self.names: set[str] = set(found["names"])
+        self.stops_at_failure: bool = found["stop_at_failure"]
         self._relative: dict[str, str] = {}
 
     def relative(self, path: str) -> str:
@@ -98,6 +99,14 @@ def loaded_modules() -> dict[str, str]:
             if file and name.isidentifier() and (not file.startswith(library) or "-packages" in file):
                 found[name] = str(file)
     return found
+
+
+def note_lines(test: str) -> None:
+    """Credits a test with the changed lines that ran since the last call, in a run that watches some."""
+    probes = sys.modules.get(f"{__name__.rpartition('.')[0]}.probes")
+    if probes:
+        with suppress(Exception):
+            probes.note_test(test)
 
 
 def is_nested() -> bool:

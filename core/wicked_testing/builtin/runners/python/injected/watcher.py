@@ -18,6 +18,8 @@ def watch() -> None:
     for name in _RECORDERS:
         if name in sys.modules:  # A .pth file imported it.
             _attach(name)
+    if sys.modules["os"].path.isdir(f"{sys.modules[__name__].__path__[0]}/../lines"):
+        __import__(f"{__name__}.probes", fromlist=["watch"]).watch()
 
 
 def _attach(name: str) -> None:
