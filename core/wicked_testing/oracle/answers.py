@@ -39,13 +39,13 @@ def ask(ledger: Ledger, question: str, filters: Filters = _NO_FILTERS, *, team: 
     known = Known(ledger, team)
     if question in ALL_QUERIES:
         return _answer(ledger, question, filters, known)
-    from wicked_testing.oracle.test_routing import route_question, says_tests
+    from wicked_testing.oracle.router import route
 
-    routed = route_question(question, known, datetime.now().astimezone(), filters)
+    routed = route(question, known, datetime.now().astimezone(), filters)
     if not routed:
         return None
-    answer = _answer(ledger, *routed, known)
-    if answer.query in TEST_QUERIES or not says_tests(question) or any(row.get("test_name") for row in answer.rows):
+    answer = _answer(ledger, routed.query, routed.filters, known)
+    if answer.query in TEST_QUERIES or not routed.says_tests or any(row.get("test_name") for row in answer.rows):
         return answer
     why = "" if known.test_names else ": no run has named its tests"
     return answer._replace(summary=f"{answer.summary} This is about scenarios, not single tests{why}.")

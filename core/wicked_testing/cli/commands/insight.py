@@ -40,10 +40,11 @@ def run(options: Options) -> Reply:
         except BadFilterError as error:
             return Reply({"query": error.query, "params": error.params}, "", error=error)
     if not answer:
-        supported = [{"query": name, "example": query.example} for name, query in ALL_QUERIES.items()]
-        return Reply(
-            {"query": None, "supported": supported}, f"That is not understood. You can ask:\n\n{table(supported)}", 2
-        )
+        supported = [
+            {"query": name, "meaning": query.meaning, "example": query.example} for name, query in ALL_QUERIES.items()
+        ]
+        text = f"That is not understood. Ask in other words, or choose one with --query:\n\n{table(supported)}"
+        return Reply({"query": None, "supported": supported}, text, 2)
     return Reply({**answer._asdict(), "count": len(answer.rows)}, lambda: _text(answer))
 
 
