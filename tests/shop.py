@@ -30,3 +30,30 @@ def edit(project, path, old, new):
 
 def blockers(project, *flags, command="prove", **options):
     return [(each["reason"], each["tests"]) for each in project.json(command, *flags, **options)["blockers"]]
+
+
+def start_change(project, run, files, **suite):
+    """Commits a suite and `files` on main, and goes to a branch."""
+    project.git("init", "-qb", "main")
+    for path, text in files.items():
+        project.write(path, text)
+    project.cli("setup")
+    project.configure(suites={"unit": {"run": run, **suite}})
+    project.commit()
+    project.git("checkout", "-qb", "change")
+
+
+def append(project, path, text):
+    project.write(path, project.read(path) + text)
+
+
+def missed(change):
+    return [f"{each['file']}:{each['line']}" for each in change["lines"]["missed"]]
+
+
+def survivors(change):
+    return [each["after"] for each in change["mutants"]["survivors"]]
+
+
+def on_base(change):
+    return {each["name"]: each["on_base"] for each in change["new_tests"]}
