@@ -95,7 +95,11 @@ def test_a_file_that_is_never_imported_is_missed_and_a_moved_one_is_not_changed(
 
 
 def test_nothing_is_measured_when_no_code_changed(shop):
-    append(shop, "tests/test_shop.py", "\n\ndef test_clean():\n    assert 'probes' not in str(list(__import__('sys').modules))\n")
+    append(
+        shop,
+        "tests/test_shop.py",
+        "\n\ndef test_clean():\n    assert 'probes' not in str(list(__import__('sys').modules))\n",
+    )
     proof = shop.json("prove", exit_code=0)
     assert proof["change"]["lines"] == {"changed": 0, "ran": 0, "missed": [], "unknown": []}
     assert not (shop.root / proof["runs"][0]["evidence_path"] / "lines.json").exists()
@@ -163,7 +167,10 @@ def test_another_base_is_measured_afresh(shop):
 
 def test_a_scenario_counts_as_a_test(shop):
     append(shop, "src/shop.py", REFUND.replace("totl", "total"))
-    shop.write("scenarios/refund.md", "# Refund\n\n```console\n$ cd src && python3 -Bc 'import shop; print(shop.refund(1))'\n-1\n```\n")
+    shop.write(
+        "scenarios/refund.md",
+        "# Refund\n\n```console\n$ cd src && python3 -Bc 'import shop; print(shop.refund(1))'\n-1\n```\n",
+    )
     assert shop.json("prove", "--strict", exit_code=0)["change"]["lines"]["ran"] == 2
 
 

@@ -28,7 +28,13 @@ def test_a_boundary_that_no_test_pins_survives_until_one_does(loose):
     done = loose.cli("prove", "--mutants-report", "out/mutants.json")
     assert "Mutants: 1 of 3 caught, 2 survived." in done.stdout
     assert "src/shop.py:6  return price >= 50  →  return price > 50  or  return price >= 51" in done.stdout
-    first = {"file": "src/shop.py", "line": 6, "before": "return price >= 50", "after": "return price > 50", "reached": True}
+    first = {
+        "file": "src/shop.py",
+        "line": 6,
+        "before": "return price >= 50",
+        "after": "return price > 50",
+        "reached": True,
+    }
     assert loose.json("gate", "--strict", exit_code=1)["change"]["mutants"]["survivors"][0] == first
     for form in ("markdown", "html"):
         assert "1 of 3 caught" in loose.cli("report", "--format", form).stdout
@@ -36,7 +42,7 @@ def test_a_boundary_that_no_test_pins_survives_until_one_does(loose):
     assert report["source"] == before == loose.read("src/shop.py")
     place = {"start": {"line": 6, "column": 18}, "end": {"line": 6, "column": 20}}
     assert (report["mutants"][0]["location"], report["mutants"][0]["status"]) == (place, "Survived")
-    assert loose.json("measure", "out/mutants.json")["measures"]["survived"] == 2
+    assert loose.json("measure", "out/mutants.json")["reports"][0]["measures"]["survived"] == 2
 
     runs = loose.read("../home/other")
     assert loose.json("prove", "--mutants")["change"]["mutants"]["caught"] == 1
@@ -48,7 +54,7 @@ def test_a_boundary_that_no_test_pins_survives_until_one_does(loose):
 
 
 def test_one_that_hangs_or_crashes_is_caught_and_one_that_no_test_reaches_is_not_run(project):
-    test = "import unittest, count\n\nclass T(unittest.TestCase):\n    def test_it(self):\n        assert count.up(2) == 2\n"
+    test = "import unittest, count\nclass T(unittest.TestCase):\n  def test_it(self): assert count.up(2) == 2\n"
     code = "import os\n\ndef up(end):\n    n = 0\n    while n < end:\n        n = 1 + n\n    return n\n"
     start_change(project, "python3 -B -m unittest", {"count.py": code, "test_count.py": test})
     code = code.replace("n = 1 + n", "n += True").replace("return n", "return n if end else os._exit(0)")
@@ -116,10 +122,18 @@ def plant(plugin, path, code):
 @pytest.mark.parametrize(
     ("plugin", "path", "code"),
     [
-        (python, "a.py", "if n > 1:\n    self.log.info('n', n + 1)\ntime.sleep(2)\nTIMEOUT = 30\nx: Literal[1]\nassert n > 1"),
+        (
+            python,
+            "a.py",
+            "if n > 1:\n    self.log.info('n', n + 1)\ntime.sleep(2)\nTIMEOUT = 30\nx: Literal[1]\nassert n > 1",
+        ),
         (python, "a.py", "if TYPE_CHECKING:\n    a.b = 1\ndef __repr__(self):\n    return a + 1"),
         (javascript, "a.ts", "type A = 1; enum B { C = 2 }\nif (n > 1) { logger.debug(n + 1); }\nconst delay = 5 ;"),
-        (go, "a.go", 'package a\nfunc f() {\nlog.Printf("%d", n+1)\nif err != nil {\nreturn 0, err\n}\nb := make([]int, 0, 8)\n}'),
+        (
+            go,
+            "a.go",
+            'package a\nfunc f() {\nlog.Printf("%d", n+1)\nif err != nil {\nreturn 0, err\n}\nb:=make([]int, 0, 8)\n}',
+        ),
         (rust, "a.rs", '#[cfg(test)]\nmod t { fn f() -> bool { 1 < 2 } }\nfn g() { if n > 1 { debug!("n"); } }'),
     ],
 )

@@ -39,7 +39,10 @@ def test_needs_the_real_folder():
     }
     assert on_base(shop.json("gate", "--strict", exit_code=0)["change"]) == expected
     assert shop.read("../home/other").count("\n") == 1
-    assert "New tests that fail on the base: 1. `tests/test_shop.py::test_floor`" in shop.cli("report", "--format=markdown").stdout
+    assert (
+        "New tests that fail on the base: 1. `tests/test_shop.py::test_floor`"
+        in shop.cli("report", "--format=markdown").stdout
+    )
 
 
 def test_with_no_change_to_the_code_nothing_more_runs(shop):

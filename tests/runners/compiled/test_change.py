@@ -43,7 +43,11 @@ def test_go(project):
     edit(go, "cart/cart.go", "\treturn 5", "\t// Free from 50.\n\tif price >= 50 {\n\t\treturn 0\n\t}\n\treturn 5")
     append(go, "cart/cart.go", "\nfunc Refund(price int) int {\n\treturn 0 - price\n}\n")
     go.write("tax/tax.go", "package tax\n\nfunc Rate() int {\n\treturn 5\n}\n")
-    append(go, "cart/cart_test.go", '\nfunc TestFree(t *testing.T) {\n\tif Shipping(80) != 0 {\n\t\tt.Fatal("paid")\n\t}\n}\n')
+    append(
+        go,
+        "cart/cart_test.go",
+        '\nfunc TestFree(t *testing.T) {\n\tif Shipping(80) != 0 {\n\t\tt.Fatal("paid")\n\t}\n}\n',
+    )
     proof = go.json("prove", "--mutants", exit_code=0)
     change = proof["change"]
     assert on_base(change) == {"example.com/shop/cart.TestFree": "fails"}
@@ -57,10 +61,17 @@ def test_go(project):
 def test_rust(project, tmp_path):
     cargo = project.with_env(**cargo_variables(project.env["PATH"], tmp_path / "linker"))
     manifest = '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n'
-    start_change(cargo, "cargo test --lib", {"Cargo.toml": manifest, ".gitignore": "target\nCargo.lock\n", "src/lib.rs": RUST})
+    start_change(
+        cargo, "cargo test --lib", {"Cargo.toml": manifest, ".gitignore": "target\nCargo.lock\n", "src/lib.rs": RUST}
+    )
     code = "    if price >= 50 {\n        return 255u8 as u32 - u8::max(255, 0) as u32;\n    }\n"
     edit(cargo, "src/lib.rs", "    let _ = price;\n", code)
-    edit(cargo, "src/lib.rs", "    #[test]\n", "    #[test]\n    fn free() {\n        assert_eq!(shipping(80), 0);\n    }\n\n    #[test]\n")
+    edit(
+        cargo,
+        "src/lib.rs",
+        "    #[test]\n",
+        "    #[test]\n    fn free() {\n        assert_eq!(shipping(80), 0);\n    }\n\n    #[test]\n",
+    )
     change = cargo.json("prove", "--mutants", exit_code=0)["change"]
     assert on_base(change) == {"shop/src/lib.rs::tests::free": "fails"}
     assert change["lines"] is None

@@ -8,8 +8,18 @@ from shop import append, edit, missed, on_base, start_change, survivors
 CODE = "function shipping(price) {\n  return 5;\n}\nmodule.exports = { shipping };\n"
 TYPED = "export function shipping(price: number): number {\n  return 5;\n}\n"
 SMALL = "it('charges for a small cart', () => {\n  assert.equal(shipping(10), 5);\n});\n"
-FREE = "for (const price of [80, 90]) {\n  it(`ships ${price} free`, () => {\n    assert.equal(shipping(price), 0);\n  });\n}\n"
-CHANGE = "  // Free from €50 🚚\n  if (price >= 50) return 0;\n  if (price < 0) {\n    throw new Error('no');\n  }\n  return 5;"
+FREE = """for (const price of [80, 90]) {
+  it(`ships ${price} free`, () => {
+    assert.equal(shipping(price), 0);
+  });
+}
+"""
+CHANGE = """  // Free from €50 🚚
+  if (price >= 50) return 0;
+  if (price < 0) {
+    throw new Error('no');
+  }
+  return 5;"""
 SURVIVORS = ["if (price > 50) return 0;", "if (price <= 0) {", "if (false) {", ";"]
 
 
@@ -31,7 +41,9 @@ def test_javascript(js, runner):
 
 
 def test_typescript_under_vitest(js):
-    change_shipping(js, "vitest run", "cart.ts", TYPED, "cart.test.ts", HEADS["vitest"] + "import { shipping } from './cart';\n")
+    change_shipping(
+        js, "vitest run", "cart.ts", TYPED, "cart.test.ts", HEADS["vitest"] + "import { shipping } from './cart';\n"
+    )
     change = js.json("prove", "--mutants", "-j", "2", exit_code=0)["change"]
     assert set(on_base(change).values()) == {"fails"}
     assert change["lines"] is None

@@ -10,7 +10,7 @@ from shop import missed, start_change
 def test_the_same_lines_are_missed(either, run):
     start_change(either, run, {".gitignore": "__pycache__\n.pytest_cache\n"})
     either.write("grades.py", MANY_FORMS)
-    test = "import unittest, grades\n\nclass T(unittest.TestCase):\n    def test_b(self):\n        assert grades.grade(60) == 'B'\n"
+    test = "import unittest, grades\nclass T(unittest.TestCase):\n def test_b(self): assert grades.grade(60) == 'B'\n"
     either.write("test_grades.py", test)
     assert missed(either.json("prove", exit_code=0)["change"]) == marked("grades.py", MANY_FORMS)
     assert not list(either.root.glob("__pycache__/grades*"))

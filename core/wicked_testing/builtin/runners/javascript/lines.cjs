@@ -20,11 +20,18 @@ function findProgram() {
   }
 }
 
+// `node --test` gives each test file a process of its own, unless it is told to run code itself.
+function onlyStartsTestFiles() {
+  const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(' ');
+  return process.execArgv.includes('--test') && !/test-isolation[= ]none|test-global-setup|test-coverage/.test(flags);
+}
+
 // Until the process ends well, its notes are empty. That says that it may have run anything.
 function watch() {
   const program = findProgram();
   const isPackage = program.includes('/node_modules/') || !program.startsWith(`${root}/`);
   if (isPackage && RUNS_NO_PROJECT_CODE.test(program)) return;
+  if (onlyStartsTestFiles()) return;
   writeFileSync(notes, '');
   // Asking V8 would reset the counts of the user's own coverage. Other runners rewrite the code that they run.
   if (process.env.NODE_V8_COVERAGE || process.execArgv.includes('--experimental-test-coverage')) return;
