@@ -57,7 +57,7 @@ $(BENCH):
 	$(BENCH)/bin/pip install -q --disable-pip-version-check '.[bench]'
 
 bench: $(BENCH)
-	status=0; for name in runners ledger output recording history loops; do $(BENCH)/bin/python tests/benchmarks/$$name.py || status=1; done; exit $$status
+	status=0; for name in start_up runners ledger output recording history loops; do $(BENCH)/bin/python tests/benchmarks/$$name.py || status=1; done; exit $$status
 
 $(ACTIONLINT)/bin/actionlint:
 	micromamba create -q -y -p $(ACTIONLINT) --override-channels -c conda-forge actionlint

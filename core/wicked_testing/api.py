@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from wicked_testing.gate.standing import Standing as Standing
     from wicked_testing.gate.standing import standings as standings
     from wicked_testing.ledger.ledger import Ledger as Ledger
+    from wicked_testing.ledger.opening import open_ledger as open_ledger
     from wicked_testing.ledger.results import result_of as result_of
-    from wicked_testing.ledger.runs import open_ledger as open_ledger
     from wicked_testing.model.assessment import Analysis as Analysis
     from wicked_testing.model.assessment import Assessment as Assessment
     from wicked_testing.model.assessment import Inputs as Inputs
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from wicked_testing.model.change import Survivor as Survivor
     from wicked_testing.model.change import Waived as Waived
     from wicked_testing.model.checks import CheckContext as CheckContext
-    from wicked_testing.model.checks import OperandValidator as OperandValidator
     from wicked_testing.model.checks import Outcome as Outcome
     from wicked_testing.model.console import Console as Console
     from wicked_testing.model.console import ConsoleRule as ConsoleRule
@@ -61,6 +60,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.result import RunResult as RunResult
     from wicked_testing.model.result import StepResult as StepResult
     from wicked_testing.model.scenario import Operand as Operand
+    from wicked_testing.model.scenario import OperandValidator as OperandValidator
     from wicked_testing.model.skill import Skill as Skill
     from wicked_testing.model.statistics import failure_rate_bound as failure_rate_bound
     from wicked_testing.model.subject import Subject as Subject
@@ -134,14 +134,14 @@ _EXPORTS = {
     "oracle.catalogue": ["Filters"],
     "oracle.answers": ["Answer", "ask"],
     "ledger.results": ["result_of"],
-    "ledger.runs": ["open_ledger"],
+    "ledger.opening": ["open_ledger"],
     "ledger.ledger": ["Ledger"],
     "errors": ["WickedError"],
-    "model.checks": ["CheckContext", "OperandValidator", "Outcome"],
+    "model.checks": ["CheckContext", "Outcome"],
     "model.event": ["Event", "RunHistory"],
     "model.index": ["SCHEMA_VERSION", "Index", "IndexDamagedError", "IndexEntry", "Record"],
     "model.result": ["AuditedRun", "RunResult", "StepResult"],
-    "model.scenario": ["Operand"],
+    "model.scenario": ["Operand", "OperandValidator"],
     "model.subject": ["Subject"],
     "model.text": ["printable", "shorten"],
     "plugins.hookspecs": ["hookimpl"],

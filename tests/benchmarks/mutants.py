@@ -19,7 +19,7 @@ from pathlib import Path
 
 PROGRAMS = Path(sys.executable).parent
 OURS, RIVALS = "wicked-testing", ("catchscore", "teeth")
-CONFIG = {"suites": {"unit": {"run": "pytest -q"}}}
+CONFIG = {"project": "benchmark", "suites": {"unit": {"run": "pytest -q"}}}
 # A mutant counts as tried when it has a verdict. Ours and catchscore give one, without a run, where no test reaches.
 VERDICTS = {"Killed": "caught", "Timeout": "caught", "Survived": "survived", "NoCoverage": "survived"}
 TEETH_VERDICTS = {"killed", "timeout", "survived"}

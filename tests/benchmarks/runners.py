@@ -13,7 +13,6 @@ from pathlib import Path
 PROGRAMS = Path(sys.executable).parent
 # Files, steps in each, and the most that we may take of Robot's time.
 SUITES = ((1, 1, 1.0), (1, 200, 0.5), (100, 5, 0.6))
-MOST_FOR_A_QUERY = 12
 MOST_GROWTH_PER_STEP = 1.25
 RUN = ("wicked-testing", "run")
 RUNNERS = {
@@ -32,12 +31,6 @@ ROBOT_STEP = """WORD
 # The least that Robot can do: one test for each file, /bin/sh, and only the output checked.
 LEAN_STEP = "    ${out}=    Run    echo WORD\n    Should Be Equal    ${out}    WORD\n"
 ROBOT_HEAD = "*** Settings ***\nLibrary    {}\n\n*** Test Cases ***\n"
-START_UP = {
-    "python -c pass": ("python", "-c", "pass"),
-    "help": ("wicked-testing", "help"),
-    "insight": ("wicked-testing", "insight", "what was the last verdict for case-0?"),
-    "gate": ("wicked-testing", "gate"),
-}
 
 
 def environment(root):
@@ -49,7 +42,9 @@ def timed(root, command):
     """Seconds, and the peak megabytes of its largest process. Every runner exits 0 only when every check held."""
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
-        process = subprocess.Popen(command, cwd=root, env=environment(root), stdout=output, stderr=output)
+        process = subprocess.Popen(
+            command, cwd=root, env=environment(root), stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
         _, status, usage = os.wait4(process.pid, 0)
         taken, process.returncode = time.perf_counter() - began, status
         if status:
@@ -118,16 +113,6 @@ def suites_hold(folder, rounds):
     return holds
 
 
-def start_up_holds(folder, rounds):
-    root = build(folder, 5, 1)
-    timed(root, RUN)
-    times, _ = interleaved(root, START_UP, rounds)
-    table("Command", "Time", "To python -c pass")
-    for name, taken in times.items():
-        row(name, milliseconds(taken), f"{ratio(taken, times['python -c pass']):.1f}")
-    return ratio(times["insight"], times["python -c pass"]) <= MOST_FOR_A_QUERY
-
-
 def growth_holds(folder, _rounds):
     table("Files x steps", "Ten times as large", "Time", "Growth", "Peak memory")
     holds = True
@@ -141,7 +126,7 @@ def growth_holds(folder, _rounds):
 
 
 def main():
-    parts = {"suites": suites_hold, "start-up": start_up_holds, "growth": growth_holds}
+    parts = {"suites": suites_hold, "growth": growth_holds}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--rounds", type=int, default=35)

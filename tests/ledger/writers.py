@@ -75,7 +75,7 @@ def race(writers, times):
 
 if __name__ == "__main__":
     # Warm up without opening the index: a connection must not cross a fork, and its first use is under test too.
-    import wicked_testing.builtin.stores.sqlite
+    import wicked_testing.builtin.stores.sqlite_index
     import wicked_testing.ledger.events.publisher  # noqa: F401
 
     {"kill": kill, "race": race}[sys.argv[1]](*map(int, sys.argv[2:]))

@@ -15,8 +15,8 @@ from wicked_testing.errors import WickedError
 from wicked_testing.model.assessment import Analysis
 from wicked_testing.model.checks import Outcome
 from wicked_testing.model.report import Finding, Measures
-from wicked_testing.model.result import Verdict
 from wicked_testing.model.subject import Subject
+from wicked_testing.model.verdicts import Verdict
 from wicked_testing.plugins.registry import PluginError, Registry
 from wicked_testing.plugins.specialists import assessment_of
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from wicked_testing.cli.output import note
 from wicked_testing.ledger.config import FOLDER, find_root, set_up
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.ledger.opening import open_ledger
 
 
 def open_project(init: bool = False) -> Ledger:

@@ -19,10 +19,9 @@ from wicked_testing.evidence.secret_rules import (
     is_secret_name,
     looks_random,
 )
-from wicked_testing.model.text import ELLIPSIS
+from wicked_testing.model.text import ELLIPSIS, MASK
 
 SHORTEST = 8
-MASK = "[masked]"
 _SHORTEST_FRAGMENT = 4
 # Of secrets that were only printed, this many are also masked where nothing gives them away. Each costs a search.
 _MOST_PRINTED = 64

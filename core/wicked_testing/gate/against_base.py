@@ -10,15 +10,14 @@ from typing import NamedTuple
 from wicked_testing.change.base import Base, find_base
 from wicked_testing.change.edits import Change, Edit
 from wicked_testing.errors import WickedError
+from wicked_testing.gate.outlines import parse_text
 from wicked_testing.gate.scope import Item, suite_scenario
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.ledger.comparisons import comparison_key
 from wicked_testing.ledger.config import Config
 from wicked_testing.ledger.suites import read_suites
-from wicked_testing.model.scenario import Check, Scenario
+from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.suite import Suite
-from wicked_testing.plugins.operators import Operators
-from wicked_testing.scenario.reader import parse_scenario
 from wicked_testing.source import git
 from wicked_testing.source.globs import Globs
 
@@ -27,7 +26,6 @@ _THRESHOLDS = ("gates", "options")
 _CHECKER = re.compile(
     r"(?i)lint|format|\bfmt\b|type-?check|\b(?:ruff|mypy|pyright|flake8|black|isort|prettier|tsc|biome|vet|clippy|build)\b"
 )
-_TEST_SCRIPT = re.compile(r"(?i)[\w./-]*(?:test|check|spec|verify|lint|\bci)[\w./-]*\.(?:sh|bash)\b")
 _NARROWS = re.compile(r"\s(?:--?(?:skip|deselect|ignore|exclude|grep|run=|testNamePattern|testPathIgnore)\S*|-[kt]\s)")
 
 Place = tuple[str, str]  # a name, and a scenario's path
@@ -58,8 +56,8 @@ class AgainstBase:
         self.change: Change | None = None
         if self.base.commit:
             self.change = Change(self._ledger.root, self.base, content.project_files(), content.scenario_files)
-            scenarios = (item.scenario for item in statuses.scope.items if item.scenario)
-            self.change.test_inputs = {path for scenario in scenarios for path in files_named_as_tests(scenario)}
+            outlines = (item.outline for item in statuses.scope.items if item.outline)
+            self.change.test_inputs = {path for outline in outlines for path in outline.test_inputs}
 
     def base_for(self, configured: str | None, given: str | None = None) -> Base:
         source, sources = self.statuses.content.source, self.statuses.reader.sources
@@ -90,7 +88,7 @@ class AgainstBase:
         for edit in self.change.edits if self.change else ():
             if edit.kind == "scenario" and edit.old:
                 with suppress(WickedError):
-                    scenario = parse_scenario(edit.old, edit.path, Operators(self._ledger.registry).problem)
+                    scenario = parse_text(self._ledger, edit.old, edit.path)
                     found[scenario.name, edit.path] = scenario
         return found
 
@@ -100,14 +98,14 @@ class AgainstBase:
         items, left = self.statuses.scope.items, dict(self.old_definitions)
         found: dict[Place, Scenario] = {}
         for same in (_same_place, _same_text, _same_name):
-            for item in (item for item in items if item.scenario and (item.name, item.path) not in found):
+            for item in (item for item in items if item.outline and (item.name, item.path) not in found):
                 if place := next((place for place, old in left.items() if same(item, old)), None):
                     found[item.name, item.path] = left.pop(place)
         return found
 
     def narrow_and_new(self, found: Sequence[Status]) -> list[str]:
         """The suites that pick their tests, in a change that brings the first config."""
-        suites = [each.item.scenario.suite for each in found if each.item.scenario and each.item.scenario.suite]
+        suites = [each.item.suite for each in found if each.item.suite]
         narrow = [suite.name for suite in suites if _NARROWS.search(suite.run)]
         return narrow if narrow and self.change and self.change.files and not self.change.old_config else []
 
@@ -117,7 +115,8 @@ class AgainstBase:
             return
         edits = [edit for edit in self.change.edits if edit.kind != "scenario"]
         for status in found:
-            today = status.item.scenario
+            may_differ = edits or self._thresholds_differ or (status.item.name, status.item.path) in self.predecessors
+            today = status.item.scenario if may_differ else None
             if today and status.item.is_runnable:
                 old = self.predecessors.get((status.item.name, status.item.path), today)
                 own = [edit for edit in edits if _reaches(edit, old, status)]
@@ -139,19 +138,12 @@ class AgainstBase:
         return OldTests(old, status, edits, redefined, key)
 
     def _has_other_thresholds(self, old: Scenario) -> bool:
-        differ = any(
-            (self.old_config.get(key) or None) != (self._ledger.config.get(key) or None) for key in _THRESHOLDS
-        )
-        return differ and any(check.operator == "SATISFIES" for check in _checks_of(old))
+        return self._thresholds_differ and any(check.operator == "SATISFIES" for check in old.all_checks)
 
-
-def files_named_as_tests(scenario: Scenario) -> list[str]:
-    """Its baselines, and the scripts that start a suite's tests, wherever they lie."""
-    folders = (".", scenario.suite.dir if scenario.suite else posixpath.dirname(scenario.path))
-    baselines = [check for check in _checks_of(scenario) if check.operator == "EQUIVALENT_TO_BASELINE"]
-    names = [operand.text for check in baselines for operand in check.operands[:1]]
-    names += _TEST_SCRIPT.findall(scenario.suite.run) if scenario.suite else []
-    return [posixpath.normpath(posixpath.join(folder, name)) for name in names for folder in folders]
+    @cached_property
+    def _thresholds_differ(self) -> bool:
+        old, new = self.old_config, self._ledger.config
+        return any((old.get(key) or None) != (new.get(key) or None) for key in _THRESHOLDS)
 
 
 def only_checks(suite: Suite) -> bool:
@@ -159,16 +151,12 @@ def only_checks(suite: Suite) -> bool:
     return bool(_CHECKER.search(suite.run)) and "test" not in suite.run
 
 
-def _checks_of(scenario: Scenario) -> list[Check]:
-    return [check for step in scenario.sections for check in step.all_checks]
-
-
 def _same_place(item: Item, old: Scenario) -> bool:
     return item.path == old.path and (bool(item.path) or item.name == old.name)
 
 
 def _same_text(item: Item, old: Scenario) -> bool:
-    return bool(item.scenario and item.scenario.text == old.text)
+    return bool(item.outline and item.outline.sha256 == old.sha256)
 
 
 def _same_name(item: Item, old: Scenario) -> bool:

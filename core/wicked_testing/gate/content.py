@@ -3,12 +3,13 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from wicked_testing.gate.outlines import find_operand_problem
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.sources import GONE, Sources
 from wicked_testing.model.facts import RunFacts
-from wicked_testing.plugins.operators import Operators
 from wicked_testing.scenario.files import DEFAULT_FOLDER, is_in_default_folder
 from wicked_testing.source import kinds
 from wicked_testing.source.fingerprint import differing, fingerprint
@@ -143,4 +144,4 @@ class ContentReader:
         """Other Markdown there, such as a baseline, is source."""
         from wicked_testing.scenario.selection import holds_scenario
 
-        return holds_scenario(self._ledger.root / path, Operators(self._ledger.registry).problem)
+        return holds_scenario(self._ledger.root / path, partial(find_operand_problem, self._ledger))

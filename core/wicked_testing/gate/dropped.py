@@ -4,15 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from wicked_testing.change.test_texts import without_parameters
-from wicked_testing.evidence.stored import read_result
-from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.against_base import AgainstBase
 from wicked_testing.gate.objection import about_tests
 from wicked_testing.gate.order import Run
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status
 from wicked_testing.ledger.names import retired_scenarios
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.gate import Objection
 from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import plural
@@ -137,12 +134,12 @@ class DroppedTests:
 
     def _tests_of(self, run: Run) -> dict[str, TestResult]:
         if run.id not in self._tests:
-            self._tests[run.id] = {test.name: test for test in read_tests(evidence_folder(self._ledger, run.id))}
+            self._tests[run.id] = {test.name: test for test in self._statuses.read_tests(run)}
         return self._tests[run.id]
 
     def _could_not_start(self, run: Run) -> bool:
         """A command that was mistyped has failed no test."""
-        result = read_result(evidence_folder(self._ledger, run.id))
+        result = self._statuses.read_result(run)
         return bool(result and any(step.exit_code in (126, 127) for step in result.steps))
 
 

@@ -6,15 +6,12 @@ from contextlib import suppress
 from functools import cached_property
 
 from wicked_testing.change.waivers import Waiver, read_waivers
-from wicked_testing.evidence.stored import read_result
-from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.against_base import AgainstBase, OldTests
 from wicked_testing.gate.dropped import DroppedTests
 from wicked_testing.gate.loosened import find_loosened_settings
 from wicked_testing.gate.objection import about_files, about_tests
 from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison, Fields, comparison_key, read_comparison
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.gate import Objection
 
 # After such a failure the rest of the command does not run, so nothing is known of it.
@@ -75,13 +72,13 @@ class Promises:
     def failing_tests(self, status: Status) -> dict[str, str]:
         if status.state != "failed" or not status.run:
             return {}
-        tests = read_tests(evidence_folder(self._ledger, status.run.id))
+        tests = self.against.statuses.read_tests(status.run)
         return {test.name: test.gist for test in tests if test.outcome == "failed"}
 
     def why_not_waivable(self, status: Status) -> str | None:
         """For a failed run. Only its failed tests can be waived, and only when they are all that is wrong."""
         assert status.run and status.item.scenario
-        result, failing = read_result(evidence_folder(self._ledger, status.run.id)), self.failing_tests(status)
+        result, failing = self.against.statuses.read_result(status.run), self.failing_tests(status)
         if not self.against.change:
             return "there is no base to try its tests on"
         if not result or not result.tests or not failing or len(failing) != result.tests.failed:

@@ -21,8 +21,8 @@ from wicked_testing.model.change import Waived
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.gate import Gate, Objection
 from wicked_testing.model.index import Record
-from wicked_testing.model.result import verdict_of
 from wicked_testing.model.text import one_line, plural
+from wicked_testing.model.verdicts import verdict_of
 from wicked_testing.source.fingerprint import differing
 from wicked_testing.source.git import answer
 from wicked_testing.source.git_hook import Outgoing, find_outgoing

@@ -4,13 +4,14 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from attrs import evolve
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.secrets import MASK
+from wicked_testing.gate.outlines import Outline, Outlines, find_operand_problem, outline_of
 from wicked_testing.ledger.config import Config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import active_scenarios
@@ -18,11 +19,10 @@ from wicked_testing.ledger.suites import invalid_suite, read_suites
 from wicked_testing.model.index import Record
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.suite import Suite
-from wicked_testing.plugins.operators import Operators
+from wicked_testing.model.text import MASK
 from wicked_testing.scenario.capture import as_scenario, script_of
-from wicked_testing.scenario.files import DEFAULT_FOLDER
-from wicked_testing.scenario.selection import select
-from wicked_testing.verdict.rules import open_questions
+from wicked_testing.scenario.faults import NotAScenario
+from wicked_testing.scenario.files import DEFAULT_FOLDER, list_files
 
 _SETTINGS = ("gates", "options", "not_source")
 
@@ -33,19 +33,30 @@ class Item(NamedTuple):
     kind: Literal["scenario", "suite", "other"]
     name: str
     path: str = ""  # of a scenario's file
-    scenario: Scenario | None = None
+    outline: Outline | None = None
     records: tuple[str, ...] = ()
     problem: str = ""  # why it cannot be read
     in_config: bool = False  # A suite that is not is known only from the history.
 
     @property
+    def scenario(self) -> Scenario | None:
+        """This may parse the file, so ask the outline where it can answer."""
+        return self.outline.get_scenario() if self.outline else None
+
+    @property
+    def suite(self) -> Suite | None:
+        return self.outline.suite if self.outline else None
+
+    @property
     def inputs(self) -> tuple[str, ...]:
-        return self.scenario.inputs if self.scenario else ()
+        return self.outline.inputs if self.outline else ()
 
     @property
     def is_runnable(self) -> bool:
         """False too for a suite whose command is known only with a secret masked."""
-        return self.scenario is not None and (self.in_config or bool(self.path) or MASK not in self.scenario.text)
+        if not self.outline:
+            return False
+        return self.in_config or bool(self.path) or MASK not in self.outline.get_scenario().text
 
     @property
     def needs_agent(self) -> bool:
@@ -53,6 +64,8 @@ class Item(NamedTuple):
 
     @property
     def has_questions(self) -> bool:
+        from wicked_testing.verdict.rules import open_questions
+
         return bool(self.scenario and open_questions(self.scenario))
 
 
@@ -67,19 +80,16 @@ def hash_settings(config: Config) -> str:
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest() if settings else ""
 
 
-def hash_definition(scenario: Scenario, settings: str) -> str:
+def hash_definition(scenario: Scenario | Outline, settings: str) -> str:
     return hashlib.sha256(f"{scenario.sha256} {settings}".encode()).hexdigest() if settings else scenario.sha256
 
 
 def read_scope(ledger: Ledger, paths: Sequence[str] = ()) -> Coverage:
     """With `paths`, only the scenarios there. Otherwise scenarios/, other files that have been run, and the suites."""
     records = active_scenarios(ledger)
-    selection = select(paths or _everywhere(ledger, records), ledger.root, Operators(ledger.registry).problem)
-    items = [
-        *(Item("scenario", each.name, each.path, each) for each in selection.scenarios),
-        *(Item("scenario", Path(path).stem, path, problem=e.message) for path, e in selection.malformed.items()),
-        *(() if paths else _suites(ledger, records)),
-    ]
+    items = _read_files(ledger, paths or _everywhere(ledger, records), is_whole=not paths)
+    if not paths:
+        items += _suites(ledger, records)
     by_place: dict[tuple[str, str], list[str]] = {}
     for record in records:
         by_place.setdefault((record["name"], record.get("source_path") or ""), []).append(record["id"])
@@ -100,7 +110,7 @@ def read_scope(ledger: Ledger, paths: Sequence[str] = ()) -> Coverage:
 
 def suite_scenario(ledger: Ledger, suite: Suite) -> Scenario:
     try:
-        return as_scenario(suite, Operators(ledger.registry).problem)
+        return as_scenario(suite, partial(find_operand_problem, ledger))
     except ValueError as error:
         raise invalid_suite(f"{suite.name}.asserts", f"cannot be read: {error}") from None
 
@@ -109,6 +119,21 @@ def capture_words(suite: Suite, mask: Callable[[str], str]) -> tuple[str, ...]:
     """How the history holds a suite that the config does not: its folder, then the arguments that run it."""
     flags = [*(f"--assert={mask(each)}" for each in suite.asserts), *(f"--allow={kind}" for kind in suite.allow)]
     return (suite.dir, "capture", f"--name={suite.name}", *flags, f"--timeout={suite.timeout:g}", "--", mask(suite.run))
+
+
+def _read_files(ledger: Ledger, paths: Sequence[str], is_whole: bool) -> list[Item]:
+    outlines, sound, malformed = Outlines(ledger), [], []
+    for file in list_files(paths, ledger.root, notes=[]):
+        try:
+            outline = outlines.read(file)
+        except WickedError as error:
+            if file.is_named or not isinstance(error, NotAScenario):
+                malformed.append(Item("scenario", Path(file.shown).stem, file.shown, problem=error.message))
+        else:
+            sound.append(Item("scenario", outline.name, file.shown, outline))
+    if is_whole:
+        outlines.save()
+    return [*sound, *malformed]
 
 
 def _everywhere(ledger: Ledger, records: Sequence[Record]) -> list[str]:
@@ -120,7 +145,7 @@ def _everywhere(ledger: Ledger, records: Sequence[Record]) -> list[str]:
 def _suites(ledger: Ledger, records: Sequence[Record]) -> Iterator[Item]:
     declared = read_suites(ledger.config)
     for name, suite in declared.items():
-        yield Item("suite", name, scenario=suite_scenario(ledger, suite), in_config=True)
+        yield Item("suite", name, outline=outline_of(suite_scenario(ledger, suite)), in_config=True)
     newest_last = sorted(records, key=lambda record: str(record.get("updated_at")))
     captured = {
         each["name"]: each["capture"] for each in newest_last if each.get("capture") and not each.get("source_path")
@@ -128,7 +153,8 @@ def _suites(ledger: Ledger, records: Sequence[Record]) -> Iterator[Item]:
     for name in (name for name in captured if name not in declared):
         item = Item("suite", name, problem=f"its record cannot be read. Run `capture --name {name}` again")
         with suppress(ValueError, TypeError, LookupError, AttributeError, WickedError):
-            item = Item("suite", name, scenario=suite_scenario(ledger, _suite_from_words(name, captured[name])))
+            scenario = suite_scenario(ledger, _suite_from_words(name, captured[name]))
+            item = Item("suite", name, outline=outline_of(scenario))
         yield item
 
 

@@ -7,7 +7,7 @@ from wicked_testing.errors import WickedError
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.model.result import verdict_of
+from wicked_testing.model.verdicts import verdict_of
 from wicked_testing.plugins.specialists import assessment_of
 
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wicked_testing.evidence.verify import read_manifest, sealed_facts
 from wicked_testing.gate.content import ContentReader, Inputs
@@ -15,8 +15,12 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.index import Record
-from wicked_testing.model.review import Answer
 from wicked_testing.source.globs import Globs
+
+if TYPE_CHECKING:
+    from wicked_testing.model.result import RunResult
+    from wicked_testing.model.review import Answer
+    from wicked_testing.model.tests import TestResult
 
 State = Literal["proven", "never-run", "failed", "stale", "tampered", "unreviewed", "wrong-code"]
 
@@ -31,7 +35,7 @@ class Status(NamedTuple):
     current: bool = False  # that run has today's inputs, definition and settings
     runs: Sequence[Run] = ()  # the current runs that the answer rests on
     problems: Sequence[str] = ()  # with that run's evidence
-    rejection: Answer | None = None  # a reviewer's FAIL that only another review can replace
+    rejection: "Answer | None" = None  # a reviewer's FAIL that only another review can replace
 
     @property
     def fails_on(self) -> str | None:
@@ -66,7 +70,7 @@ class Statuses:
         if item.problem or not last:
             return Status(item, "never-run", self._views(last)[0] if last else None)
         views = self._views(last)
-        inputs = item.scenario.inputs if item.scenario else views[0].facts.inputs
+        inputs = item.inputs if item.outline else views[0].facts.inputs
         runs = self._current_runs(item, inputs)
         if all(run.id != last["id"] for run in runs):
             runs += [view for view in views if self.is_current(item, view)]
@@ -96,7 +100,7 @@ class Statuses:
             return False
         if run.passed and self._trusted is not None and run.id not in self._trusted:
             return False
-        return self.content.changed_since(facts, item.scenario.inputs if item.scenario else facts.inputs) == []
+        return self.content.changed_since(facts, item.inputs if item.outline else facts.inputs) == []
 
     def is_redefined(self, item: Item, run: Run) -> bool:
         """True when the scenario, the suite or the settings have changed since the run."""
@@ -113,9 +117,7 @@ class Statuses:
 
     def definition_of(self, item: Item) -> str | None:
         """None for what only the history defines."""
-        return (
-            hash_definition(item.scenario, self.settings) if item.scenario and (item.path or item.in_config) else None
-        )
+        return hash_definition(item.outline, self.settings) if item.outline and (item.path or item.in_config) else None
 
     def rows_on(self, item: Item, fingerprint: str) -> list[Record]:
         """The index's rows of an item's runs on one source, whatever their definition. Newest first."""
@@ -130,10 +132,19 @@ class Statuses:
         record = self.ledger.get("runs", run_id)
         return Run(record, record["status"], RunFacts.read(record)) if record else None
 
-    def rejection_in(self, run: Run) -> Answer | None:
+    def read_result(self, run: Run) -> "RunResult | None":
+        """This, and `read_tests`, import much that an open gate does not need."""
         from wicked_testing.evidence.stored import read_result
 
-        result = read_result(evidence_folder(self.ledger, run.id)) if run.status == "failed" else None
+        return read_result(evidence_folder(self.ledger, run.id))
+
+    def read_tests(self, run: Run) -> "Iterator[TestResult]":
+        from wicked_testing.evidence.test_results import read_tests
+
+        return read_tests(evidence_folder(self.ledger, run.id))
+
+    def rejection_in(self, run: Run) -> "Answer | None":
+        result = self.read_result(run) if run.status == "failed" else None
         return next((answer for answer in result.answers if answer.verdict == "FAIL"), None) if result else None
 
     def _decide(self, item: Item, runs: list[Run]) -> Status:

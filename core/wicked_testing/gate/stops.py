@@ -5,12 +5,14 @@ import json
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wicked_testing.change.waivers import WAIVERS
 from wicked_testing.gate.status import Statuses
 from wicked_testing.ledger.config import FOLDER
-from wicked_testing.model.hosts import StopPhase
+
+if TYPE_CHECKING:
+    from wicked_testing.model.hosts import StopPhase
 
 _FOLDER = f"{FOLDER}/local/hook"
 # A host with no flag gives the same event for a turn that a block added and for a new task.
@@ -37,7 +39,7 @@ class Stops:
         with suppress(OSError, ValueError, TypeError):
             self._known = dict(json.loads(self._path.read_bytes()))
 
-    def should_block(self, work: str, passed: bool, phase: StopPhase) -> bool:
+    def should_block(self, work: str, passed: bool, phase: "StopPhase") -> bool:
         in_a_row = int(self._known.get("blocks", 0))
         if passed:
             self._remember(work=None, blocks=0)
@@ -50,6 +52,10 @@ class Stops:
                 return self._remember(work=work, blocks=in_a_row + 1, told=None)  # With no memory it could loop.
             self._remember(work=work, blocks=0)
         return False
+
+    def is_settled(self, work: str, passed: bool) -> bool:
+        """True when no further stop on this work would be blocked, whatever its phase."""
+        return passed or (work == self._known.get("work") and not self._known.get("blocks"))
 
     def should_tell(self, work: str, message: str) -> bool:
         told = _hash([work, message])

@@ -7,7 +7,6 @@ from wicked_testing.change.lines import list_product_files
 from wicked_testing.change.new_tests import find_new_titles, pick_new_tests
 from wicked_testing.change.test_texts import without_parameters
 from wicked_testing.evidence.lines import MeasuredLines, read_lines
-from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.against_base import only_checks
 from wicked_testing.gate.promises import Promises
 from wicked_testing.gate.status import Status
@@ -17,7 +16,6 @@ from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.change import ChangedLines, Line, NewTest
 from wicked_testing.model.lines import LineReport, merge_line_reports
 from wicked_testing.model.tests import TestResult
-from wicked_testing.runner.plain import may_run_code
 
 
 class NewTestsDue(NamedTuple):
@@ -60,7 +58,7 @@ class TestStrength:
         due = []
         for status in self.passing if titles else ():
             assert status.run
-            tests = pick_new_tests(titles, read_tests(evidence_folder(self._statuses.ledger, status.run.id)))
+            tests = pick_new_tests(titles, self._statuses.read_tests(status.run))
             if tests and status.item.kind == "suite":
                 due.append(NewTestsDue(status, tests, self.key_of("new tests", [status])))
         return due
@@ -177,8 +175,8 @@ class TestStrength:
         return measured
 
     def _may_run_code(self, status: Status) -> bool:
-        scenario = status.item.scenario
-        return bool(scenario and may_run_code(scenario) and not (scenario.suite and only_checks(scenario.suite)))
+        outline = status.item.outline
+        return bool(outline and outline.may_run_code and not (outline.suite and only_checks(outline.suite)))
 
     def _passes(self, status: Status) -> bool:
         return status.state in ("proven", "unreviewed") or (status.state == "failed" and self.promises.excuses(status))

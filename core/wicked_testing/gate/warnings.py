@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from wicked_testing.gate.order import Run
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.gate import Objection
 from wicked_testing.model.index import Record
 from wicked_testing.model.text import plural
@@ -57,9 +56,7 @@ def _flaky_before(statuses: Statuses, status: Status, mixed: Sequence[Record]) -
 
 
 def _may_be_fixed(statuses: Statuses, item: Item, flake: Run) -> bool:
-    from wicked_testing.evidence.stored import read_result
-
-    result = read_result(evidence_folder(statuses.ledger, flake.id))
+    result = statuses.read_result(flake)
     said = [check.found for step in (result.sections if result else ()) for check in step.checks]
     text = "\n".join([item.scenario.text if item.scenario else "", *said])
     changed = statuses.content.changed_since(flake.facts, flake.facts.inputs) or ()

@@ -22,8 +22,8 @@ from wicked_testing.install.targets import CUSTOM, Target, project_root
 from wicked_testing.ledger.config import find_root
 from wicked_testing.ledger.git_rules import commits_history
 from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.opening import open_ledger
 from wicked_testing.ledger.prune import evidence_size
-from wicked_testing.ledger.runs import open_ledger
 from wicked_testing.ledger.upkeep import statistics
 from wicked_testing.model.hosts import StopHook
 from wicked_testing.model.skill import Skill

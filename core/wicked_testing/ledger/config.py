@@ -12,7 +12,7 @@ from wicked_testing.ledger.git_rules import add_git_rules
 from wicked_testing.ledger.lock import locked
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION
-from wicked_testing.source.git import is_linked_worktree
+from wicked_testing.source.worktrees import is_linked_worktree
 
 FOLDER = ".wicked-testing"
 CONFIG = f"{FOLDER}/config.json"

@@ -3,7 +3,6 @@
 import builtins
 import os
 import sys
-import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -108,6 +107,8 @@ class Ledger:
             self._commit(waiting)
 
     def create(self, table: str, /, **fields: Any) -> Record:
+        import uuid
+
         now = timestamp()
         record = {"id": str(uuid.uuid4()), **fields}
         for key, default in {"created_at": now, "updated_at": now, "deleted": 0, "deleted_at": None}.items():

@@ -9,7 +9,8 @@ from wicked_testing.ledger.audit import audit_records
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.index import Record
-from wicked_testing.model.result import AuditedRun, RunResult, Seal, Verdict
+from wicked_testing.model.result import AuditedRun, RunResult, Seal
+from wicked_testing.model.verdicts import Verdict
 
 # The last three are the Node.js package's.
 _VERDICTS: dict[str, Verdict] = {

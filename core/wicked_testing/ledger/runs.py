@@ -7,7 +7,6 @@ for review has no process; its marker says until when it waits.
 
 import fcntl
 import json
-import os
 import shutil
 import time
 import uuid
@@ -163,13 +162,6 @@ def _record_verdict(ledger: Ledger, run: Record, manifest: Mapping[str, Any], di
             isolation=environment.get("isolation"),
             manifest_sha256=digest,
         )
-
-
-def open_ledger(path: str | os.PathLike[str] = ".") -> Ledger:
-    """The nearest project's ledger, with the runs of dead processes closed."""
-    ledger = Ledger(path)
-    conclude_dead_runs(ledger)
-    return ledger
 
 
 def find_run(ledger: Ledger, name: str) -> Record:

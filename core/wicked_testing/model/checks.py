@@ -34,7 +34,3 @@ class CheckContext:
     apply: Callable[[str, Subject, tuple[Operand, ...]], Outcome]  # another operator, by name
     config: Mapping[str, Any] = field(factory=dict)
     started_ns: int = 0  # the run's start, by the clock that dates files
-
-
-# Given an operator's name and operands, says what is wrong with them, or None.
-OperandValidator = Callable[[str, tuple[Operand, ...]], str | None]

@@ -7,18 +7,10 @@ from attrs import evolve, frozen
 from wicked_testing.model.review import Answer, Isolation
 from wicked_testing.model.scenario import StepType
 from wicked_testing.model.tests import TestCounts, TestResult
+from wicked_testing.model.verdicts import Verdict
 
-Verdict = Literal["PASS", "FAIL", "PARTIAL", "INCONCLUSIVE"]
 StepStatus = Literal["PASS", "FAIL", "INCONCLUSIVE", "SKIPPED", "MANUAL"]
 Seal = Literal["holds", "broken", "unverifiable"]
-
-RUN_STATUS = {"PASS": "passed", "FAIL": "failed", "PARTIAL": "partial", "INCONCLUSIVE": "inconclusive"}
-
-
-def verdict_of(status: str) -> Verdict:
-    """The verdict that a run's status stands for. A run that died is INCONCLUSIVE."""
-    verdicts: dict[str, Verdict] = {"passed": "PASS", "failed": "FAIL", "partial": "PARTIAL"}
-    return verdicts.get(status, "INCONCLUSIVE")
 
 
 @frozen

@@ -1,7 +1,7 @@
 """A scenario as read from its file. Every `line` counts from 1 in that file."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from attrs import field, frozen
@@ -19,6 +19,10 @@ class Operand:
     text: str
     # string: "JSON", already decoded; raw: `backticks`; word: anything bare that is no number.
     form: Literal["number", "string", "raw", "word"] = "raw"
+
+
+# Given an operator's name and operands, says what is wrong with them, or None.
+OperandValidator = Callable[[str, tuple[Operand, ...]], str | None]
 
 
 @frozen
@@ -127,6 +131,10 @@ class Scenario:
     @property
     def sha256(self) -> str:
         return hashlib.sha256(self.text.encode(errors="replace")).hexdigest()
+
+    @property
+    def all_checks(self) -> list[Check]:
+        return [check for step in self.sections for check in step.all_checks]
 
     @property
     def sections(self) -> tuple[Step, ...]:

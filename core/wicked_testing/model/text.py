@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 # Every cut is marked with this, so that a secret that was cut in two is still found and masked.
 ELLIPSIS = "…"
+MASK = "[masked]"
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -5,7 +5,7 @@ from attrs import evolve
 from wicked_testing.change.base import Base
 from wicked_testing.change.edits import Change
 from wicked_testing.evidence.folder import EvidenceFolder
-from wicked_testing.gate.against_base import files_named_as_tests
+from wicked_testing.gate.outlines import outline_of
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed
@@ -27,7 +27,7 @@ def with_old_code(
         return main
     content = session.watch.start()
     change = Change(session.ledger.root, Base(commit, commit), content.project_files(), {scenario.path})
-    change.test_inputs = set(files_named_as_tests(scenario))
+    change.test_inputs = set(outline_of(scenario).test_inputs)
     trials = {}
     for name in ("old", "today"):
         session.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")

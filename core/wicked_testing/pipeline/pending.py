@@ -12,8 +12,9 @@ from wicked_testing.ledger.runs import LiveRun
 from wicked_testing.ledger.sequence import next_tick
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.facts import RunFacts
-from wicked_testing.model.result import RUN_STATUS, OpenQuestion, RunResult
+from wicked_testing.model.result import OpenQuestion, RunResult
 from wicked_testing.model.text import plural
+from wicked_testing.model.verdicts import RUN_STATUS
 from wicked_testing.pipeline.known_secrets import project_secrets
 from wicked_testing.verdict.criteria import judged_criteria
 from wicked_testing.verdict.rules import Finding, conclude, findings_of, findings_of_answers

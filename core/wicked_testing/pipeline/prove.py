@@ -18,7 +18,7 @@ from wicked_testing.model.gate import Gate
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.suite import Suite
 from wicked_testing.pipeline.progress import Progress
-from wicked_testing.scenario.selection import take_shard
+from wicked_testing.scenario.shards import take_shard
 from wicked_testing.source.git import resolve_commit
 
 MUTANTS_BUDGET = 600  # seconds

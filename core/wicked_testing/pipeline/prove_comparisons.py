@@ -3,12 +3,10 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.against_base import OldTests
 from wicked_testing.gate.promises import Promises
 from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison, write_comparison
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.tests import TestResult
 from wicked_testing.pipeline.compare import compare, fail_on_base
 from wicked_testing.pipeline.fates import Today
@@ -44,7 +42,7 @@ def _today(promises: Promises, old: OldTests) -> Today:
 
     def tests_of(status: Status) -> list[TestResult]:
         run = status.run if status.current else None
-        return list(read_tests(evidence_folder(against.statuses.ledger, run.id))) if run else []
+        return list(against.statuses.read_tests(run)) if run else []
 
     others = [test for status in promises.found if status is not old.status for test in tests_of(status)]
     elsewhere = {test.name for test in others if test.passed}

@@ -11,10 +11,11 @@ from attrs import asdict, evolve
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.stored import masked
 from wicked_testing.model.lines import LineReport, LineWatch
-from wicked_testing.model.result import Doubt, Verdict
+from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import TestCounts, TestFilter, TestResult
 from wicked_testing.model.text import one_line
+from wicked_testing.model.verdicts import Verdict
 from wicked_testing.pipeline.execution import Execution
 from wicked_testing.pipeline.known_secrets import with_scenario
 from wicked_testing.pipeline.progress import Progress

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import writing
 from wicked_testing.evidence.folder import EvidenceFolder
-from wicked_testing.evidence.secrets import MASK
 from wicked_testing.model.result import StepResult
 from wicked_testing.model.scenario import Block, Scenario
-from wicked_testing.model.text import ELLIPSIS
+from wicked_testing.model.text import ELLIPSIS, MASK
 from wicked_testing.pipeline.execution import Execution
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Job, Session

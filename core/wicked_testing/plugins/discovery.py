@@ -1,19 +1,35 @@
 """Finds plugins by name and imports only those that are asked for."""
 
-from functools import cache
-from importlib.metadata import EntryPoint, EntryPoints, entry_points
-from typing import Any
+from __future__ import annotations
 
-from stevedore.named import NamedExtensionManager
+import os
+import sys
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint, EntryPoints
 
 OUR_PACKAGE = "wicked-testing"
 
 
 @cache
 def _installed() -> EntryPoints:
+    from importlib.metadata import EntryPoints, entry_points
+
     # One scan a process. stevedore's own disk cache goes stale and forgets the providing package.
     found: Any = entry_points()
     return found if isinstance(found, EntryPoints) else EntryPoints(e for group in dict.values(found) for e in group)
+
+
+def stamp_installation() -> str:
+    """A text that changes when a package is installed, upgraded or removed, found without looking at any package."""
+    stamps = []
+    for folder in sys.path:
+        with suppress(OSError):
+            stamps.append(f"{folder}:{os.stat(folder).st_mtime_ns}")  # noqa: PTH116
+    return "\n".join(stamps)
 
 
 def package_of(entry: EntryPoint) -> str:
@@ -35,6 +51,7 @@ def claims(group: str) -> dict[str, list[EntryPoint]]:
 
 def load(entry: EntryPoint) -> object:
     """Import one plugin. Whatever its import raises is passed on."""
+    from stevedore.named import NamedExtensionManager
 
     class OneEntry(NamedExtensionManager[Any]):
         def list_entry_points(self) -> list[EntryPoint]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from wicked_testing.model.assessment import Assessment
-    from wicked_testing.model.checks import CheckContext, OperandValidator, Outcome
+    from wicked_testing.model.checks import CheckContext, Outcome
     from wicked_testing.model.console import Console, ConsoleRule
     from wicked_testing.model.event import Event, RunHistory
     from wicked_testing.model.gate import Gate
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.report import Report
     from wicked_testing.model.report_file import ReportFile
     from wicked_testing.model.result import RunResult
-    from wicked_testing.model.scenario import Operand
+    from wicked_testing.model.scenario import Operand, OperandValidator
     from wicked_testing.model.skill import Skill
     from wicked_testing.model.subject import Subject
     from wicked_testing.model.suite import Suite

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 import sys
 from contextlib import contextmanager, redirect_stdout
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-
-import pluggy
 
 from wicked_testing.errors import WickedError
 from wicked_testing.plugins import discovery
-from wicked_testing.plugins.hookspecs import GROUPS, PROJECT
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from pathlib import Path
+
+    import pluggy
 
     from wicked_testing.model.gate import Gate
     from wicked_testing.model.index import Index
     from wicked_testing.model.result import RunResult
 
 T = TypeVar("T")
+
+_DEFAULT_INDEX = "wicked_testing.builtin.stores.sqlite_index"
 
 
 class PluginError(WickedError):
@@ -77,7 +79,12 @@ class Registry:
         return answer
 
     def open_index(self, store: str, folder: Path) -> Index:
-        index: Any = self.require("stores", store, "wicked_open_index", object, folder=folder)
+        index: Any
+        if store == "sqlite":
+            # No other plugin can take this name, and finding it by its entry point would double a question's time.
+            index = import_module(_DEFAULT_INDEX).open_index(folder)
+        else:
+            index = self.require("stores", store, "wicked_open_index", object, folder=folder)
         return index  # type: ignore[no-any-return]
 
     def report(self, form: str, runs: Sequence[RunResult], root: Path | None = None, gate: Gate | None = None) -> str:
@@ -85,6 +92,10 @@ class Registry:
 
     def _load(self, group: str, name: str) -> pluggy.HookRelay:
         if (group, name) not in self._hooks:
+            import pluggy
+
+            from wicked_testing.plugins.hookspecs import GROUPS, PROJECT
+
             if name not in discovery.claims(group):
                 message = f"There is no plugin named {name!r} in wicked_testing.{group}."
                 raise PluginError("ERR_PLUGIN_NOT_FOUND", message, f"Use one of: {', '.join(self.names(group))}.")

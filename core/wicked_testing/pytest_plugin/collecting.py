@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from wicked_testing.errors import WickedError
-from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.ledger.opening import open_ledger
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.text import printable

@@ -3,8 +3,7 @@
 import json
 import re
 
-from wicked_testing.model.checks import OperandValidator
-from wicked_testing.model.scenario import Check, Operand, Question
+from wicked_testing.model.scenario import Check, Operand, OperandValidator, Question
 from wicked_testing.scenario.literals import CODE, QUOTED, code_text
 
 _STREAMS = ("exit_code", "stdout", "stderr", "output")

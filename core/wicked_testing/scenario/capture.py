@@ -5,8 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from wicked_testing.model.checks import OperandValidator
-from wicked_testing.model.scenario import Block, Check, Question, Scenario, Step
+from wicked_testing.model.scenario import Block, Check, OperandValidator, Question, Scenario, Step
 from wicked_testing.model.suite import DEFAULT_TIMEOUT, Suite
 from wicked_testing.model.text import one_line
 from wicked_testing.scenario.asserts import parse_assert

@@ -5,10 +5,9 @@ from collections import Counter
 from attrs import evolve
 
 from wicked_testing.errors import WickedError
-from wicked_testing.model.checks import OperandValidator
 from wicked_testing.model.plan import Plan, PlannedStep
 from wicked_testing.model.replies import read_reply
-from wicked_testing.model.scenario import Block, Check, Question, Scenario, Step
+from wicked_testing.model.scenario import Block, Check, OperandValidator, Question, Scenario, Step
 from wicked_testing.scenario.asserts import parse_assert
 
 

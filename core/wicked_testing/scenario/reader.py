@@ -1,16 +1,15 @@
 """Reads a scenario file. Whatever looks like a step or a check is read, warned about or refused."""
 
-import io
 from pathlib import Path, PurePath
 
 from attrs import evolve
 
 from wicked_testing.errors import WickedError
-from wicked_testing.model.checks import OperandValidator
-from wicked_testing.model.scenario import Problem, Scenario, Step
+from wicked_testing.model.scenario import OperandValidator, Problem, Scenario, Step
 from wicked_testing.scenario.criteria import listed_criteria, with_ids
 from wicked_testing.scenario.expectations import gather
 from wicked_testing.scenario.faults import Fault, MalformedScenario, NotAScenario, PastLimit
+from wicked_testing.scenario.files import MAX_BYTES, UTF8_HINT, read_text, too_large
 from wicked_testing.scenario.frontmatter import declared_criteria, settings, split_frontmatter
 from wicked_testing.scenario.markdown import Node, read_nodes
 from wicked_testing.scenario.sections import Section, read_sections
@@ -19,49 +18,28 @@ from wicked_testing.scenario.transcripts import is_transcript
 
 __all__ = ["MAX_BYTES", "MalformedScenario", "NotAScenario", "parse_scenario", "read_scenario"]
 
-MAX_BYTES = 5 * 1024 * 1024
-
 _STEP_HINT = "Add a heading such as `## Step 1: title` with a bash fence under it, or a console fence of `$ ` lines."
 _UNWRITTEN = "this file is not written, because the page has no <!-- scratch --> line"
-_UTF8_HINT = "Open it in an editor and save as UTF-8."
 
 
 def read_scenario(path: Path, validate: OperandValidator, shown_as: str | None = None) -> Scenario:
     shown = shown_as or str(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        reason = f"the file cannot be read: {error.strerror}"
-        raise MalformedScenario(shown, 1, reason, "Check its path and permissions.") from None
-    if len(data) > MAX_BYTES:
-        raise _too_large(shown)
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline=None).read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise MalformedScenario(shown, line, "the file is not UTF-8 text; save as UTF-8", _UTF8_HINT) from None
-    return parse_scenario(text, shown, validate)
+    return parse_scenario(read_text(path, shown), shown, validate)
 
 
 def parse_scenario(text: str, path: str, validate: OperandValidator) -> Scenario:
     if len(text) > MAX_BYTES:
-        raise _too_large(path)
+        raise too_large(path)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise MalformedScenario(path, line, "the file holds NUL bytes; save as UTF-8", _UTF8_HINT)
+        raise MalformedScenario(path, line, "the file holds NUL bytes; save as UTF-8", UTF8_HINT)
     try:
         return _parse(text, path, validate)
     except PastLimit as fault:
         raise WickedError("ERR_LIMIT", f"{path}:{fault.line}: {fault.reason}", fault.hint) from None
     except Fault as fault:
         raise MalformedScenario(path, fault.line, fault.reason, fault.hint) from None
-
-
-def _too_large(path: str) -> WickedError:
-    hint = "Split the scenario, or move its data to files of their own."
-    return WickedError("ERR_LIMIT", f"{path}: a scenario file may hold 5 MB at most", hint)
 
 
 def _parse(text: str, path: str, validate: OperandValidator) -> Scenario:

@@ -5,8 +5,16 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from wicked_testing.model.checks import OperandValidator
-from wicked_testing.model.scenario import DOUBT_KINDS, Block, Check, Criterion, Problem, Question, Step
+from wicked_testing.model.scenario import (
+    DOUBT_KINDS,
+    Block,
+    Check,
+    Criterion,
+    OperandValidator,
+    Problem,
+    Question,
+    Step,
+)
 from wicked_testing.scenario.asserts import parse_assert, parse_if_exact
 from wicked_testing.scenario.expectations import Expectation, Part, read_expectation
 from wicked_testing.scenario.faults import Fault

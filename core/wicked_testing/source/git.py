@@ -66,15 +66,6 @@ def answer(folder: Path, *arguments: str) -> str | None:
         return None
 
 
-def is_linked_worktree(folder: Path) -> bool:
-    """True for the top of a checkout that `git worktree add` made. A submodule's `.git` is a file too."""
-    try:
-        target = (folder / ".git").read_text(errors="surrogateescape").strip().removeprefix("gitdir: ")
-    except OSError:
-        return False
-    return Path(target).parent.name == "worktrees"
-
-
 def resolve_commit(root: Path, ref: str) -> str:
     if commit := answer(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}"):
         return commit

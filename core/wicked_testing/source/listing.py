@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from wicked_testing.source import git
 from wicked_testing.source.kinds import is_tool_state
+from wicked_testing.source.worktrees import is_linked_worktree
 
 Listing = dict[str, str]
 
@@ -127,7 +128,7 @@ def _from_git(root: Path, memory: Memory, env_files: bool) -> Source:
     plain: dict[str, str] = {}
     for path in paths:
         indexed, mode = files.pop(path, ""), _mode(root / path)
-        if mode == _SUBMODULE and git.is_linked_worktree(root / path):
+        if mode == _SUBMODULE and is_linked_worktree(root / path):
             continue
         if mode == _SUBMODULE and (root / path / ".git").exists():
             inner = _from_git(root / path, memory, env_files)
@@ -177,7 +178,7 @@ def _walk(root: Path, prefix: str) -> Iterator[str]:
                 continue
             if not entry.is_dir(follow_symlinks=False):
                 yield prefix + entry.name
-            elif not Path(entry.path, "pyvenv.cfg").exists() and not git.is_linked_worktree(Path(entry.path)):
+            elif not Path(entry.path, "pyvenv.cfg").exists() and not is_linked_worktree(Path(entry.path)):
                 yield from _walk(root, f"{prefix}{entry.name}/")
 
 

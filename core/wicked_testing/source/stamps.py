@@ -25,7 +25,7 @@ class Stamps:
         self._files = {path: self._stamp(path) for path in paths}
         self._folders = {folder: self._stamp(folder) for folder in _folders_of(paths)}
         stamps = (*self._files.values(), *self._folders.values())
-        self._unsettled = any(_is_recent(stamp[3], read_at) for stamp in stamps if stamp)
+        self._unsettled = any(is_recent(stamp[3], read_at) for stamp in stamps if stamp)
 
     def written(self) -> set[str]:
         """The files that were written or removed since, even with the same content."""
@@ -88,6 +88,7 @@ def _folders_of(paths: Collection[str]) -> set[str]:
     return folders
 
 
-def _is_recent(changed_at: int, read_at: int) -> bool:
+def is_recent(changed_at: int, read_at: int) -> bool:
+    """True when a file changed so shortly before it was read that another change could have the same time."""
     tick = _SECOND // 50 if changed_at % _SECOND else 2 * _SECOND  # Some file systems keep whole seconds.
     return changed_at > read_at - tick

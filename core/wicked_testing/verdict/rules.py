@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from wicked_testing.model.result import OpenQuestion, StepResult, Verdict
+from wicked_testing.model.result import OpenQuestion, StepResult
 from wicked_testing.model.review import Answer
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.text import one_line, plural
+from wicked_testing.model.verdicts import Verdict
 
 _WORST_FIRST: tuple[Verdict, ...] = ("FAIL", "INCONCLUSIVE", "PARTIAL", "PASS")
 _OF_STEP: dict[str, Verdict] = {

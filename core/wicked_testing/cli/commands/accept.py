@@ -6,7 +6,8 @@ from attrs import evolve
 
 from wicked_testing.cli import phases
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
-from wicked_testing.cli.choosing import add_selection_flags, choose, malformed_error
+from wicked_testing.cli.choosing import choose, malformed_error
+from wicked_testing.cli.flags import add_selection_flags
 from wicked_testing.cli.inputs import read_text
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.person import Person

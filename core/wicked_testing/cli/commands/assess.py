@@ -5,7 +5,7 @@ from typing import Any
 
 from wicked_testing.assess.judging import Assessor
 from wicked_testing.cli.arguments import Options, Parser, text, usage_error
-from wicked_testing.cli.choosing import add_init
+from wicked_testing.cli.flags import add_init
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter

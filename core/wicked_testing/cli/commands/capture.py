@@ -3,7 +3,7 @@
 import os
 
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
-from wicked_testing.cli.choosing import add_fails_on, add_init
+from wicked_testing.cli.flags import add_fails_on, add_init
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.results import Presenter

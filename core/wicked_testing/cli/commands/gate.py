@@ -1,19 +1,10 @@
 """Is every scenario and suite proven on the code as it is now? Exits 0 or 1."""
 
 import json
-from pathlib import Path
 
-from wicked_testing.cli.arguments import Options, Parser, text
-from wicked_testing.cli.choosing import add_base
-from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
+from wicked_testing.cli.arguments import Options, Parser, text, usage_error
+from wicked_testing.cli.flags import add_base
 from wicked_testing.cli.output import Reply, note
-from wicked_testing.cli.stop_hook import stop_hook
-from wicked_testing.gate.rules import judge
-from wicked_testing.gate.status import Statuses
-from wicked_testing.gate.stops import forget_stops, hash_work
-from wicked_testing.ledger.names import retire
-from wicked_testing.ledger.runs import open_ledger
-from wicked_testing.model.gate import Gate
 
 
 def configure(parser: Parser) -> None:
@@ -28,21 +19,38 @@ def configure(parser: Parser) -> None:
 
 
 def run(options: Options) -> Reply:
-    if options.hook:
-        answer = stop_hook(lambda root: _check(root, options))
-        return Reply(answer, json.dumps(answer) if answer else "")
-    gate, command, _ = _check(Path.cwd(), options)
-    return Reply(gate_data(gate, command), gate_text(gate, command), 0 if gate.passed else 1)
+    """Each way imports only what it needs, since agents call the hook at every turn."""
+    if options.hook and options.forget:
+        raise usage_error("Give --hook or --forget, not both.", "gate")
+    return _run_as_hook(options) if options.hook else _run_gate(options)
 
 
-def _check(folder: Path, options: Options) -> tuple[Gate, str | None, str]:
-    with open_ledger(folder) as ledger:
+def _run_as_hook(options: Options) -> Reply:
+    from wicked_testing.cli.stop_event import read_event
+    from wicked_testing.gate.silence import is_still_silent
+
+    event = read_event()
+    if is_still_silent(event, vars(options)):
+        return Reply({}, "")
+    from wicked_testing.cli.stop_hook import answer_stop
+
+    answer = answer_stop(event, options)
+    return Reply(answer, json.dumps(answer) if answer else "")
+
+
+def _run_gate(options: Options) -> Reply:
+    from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
+    from wicked_testing.gate.rules import check_gate
+    from wicked_testing.gate.stops import forget_stops
+    from wicked_testing.ledger.names import retire
+    from wicked_testing.ledger.opening import open_ledger
+
+    with open_ledger() as ledger:
         if options.forget:
             retire(ledger, options.forget)
             note(f"{options.forget} is retired.")
-        statuses = Statuses(ledger, options.paths)
-        gate = judge(statuses, options.allow_unreviewed, options.strict, options.base)
-        if gate.passed and not options.paths and not options.hook:
+        gate = check_gate(ledger, options.paths, options.allow_unreviewed, options.strict, options.base)
+        if gate.passed and not options.paths:
             forget_stops(ledger.root)
         command = clearing_command(ledger, gate, options.allow_unreviewed, whole=not options.paths, base=options.base)
-        return gate, command, hash_work(statuses) if options.hook else ""
+    return Reply(gate_data(gate, command), gate_text(gate, command), 0 if gate.passed else 1)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser
-from wicked_testing.cli.choosing import add_init
+from wicked_testing.cli.flags import add_init
 from wicked_testing.cli.output import Reply, note
 from wicked_testing.cli.project import open_project
 from wicked_testing.ledger.merge import find_store, merge_store

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from wicked_testing.cli.arguments import Options, Parser, seconds, text, usage_error
-from wicked_testing.cli.choosing import add_base, add_fails_on, add_init, add_splitting_flags
+from wicked_testing.cli.flags import add_base, add_fails_on, add_init, add_splitting_flags
 from wicked_testing.cli.gate_text import clearing_command, describe_suite, gate_data, gate_text, waivers_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project

@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import evolve
 
 from wicked_testing.cli.arguments import Options, Parser, text, usage_error
-from wicked_testing.cli.choosing import add_base
+from wicked_testing.cli.flags import add_base
 from wicked_testing.cli.gate_text import clearing_command, gate_data, gate_text
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project

@@ -1,7 +1,8 @@
 """Run scenarios, check them by code, seal the evidence and record the verdicts."""
 
 from wicked_testing.cli.arguments import Options, Parser, count
-from wicked_testing.cli.choosing import add_selection_flags, add_splitting_flags, choose, malformed_error
+from wicked_testing.cli.choosing import choose, malformed_error
+from wicked_testing.cli.flags import add_selection_flags, add_splitting_flags
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.cli.repeats import with_rates

@@ -9,7 +9,7 @@ from wicked_testing.cli.output import Reply, note
 from wicked_testing.ledger.config import FOLDER, find_root, read_config, set_up
 from wicked_testing.ledger.git_rules import UNTRACK_HISTORY, choose_history, commits_history
 from wicked_testing.ledger.names import ensure_project
-from wicked_testing.ledger.runs import open_ledger
+from wicked_testing.ledger.opening import open_ledger
 from wicked_testing.model.suite import Suite
 from wicked_testing.model.text import inline, join_lines
 from wicked_testing.pipeline.find_suites import find_suites

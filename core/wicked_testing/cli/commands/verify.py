@@ -7,7 +7,8 @@ from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply
 from wicked_testing.ledger.audit import Audit, audit_all, audit_folder, audit_run
 from wicked_testing.ledger.config import find_root
-from wicked_testing.ledger.runs import find_run, open_ledger
+from wicked_testing.ledger.opening import open_ledger
+from wicked_testing.ledger.runs import find_run
 from wicked_testing.model.text import inline, join_lines, plural
 
 

@@ -2,7 +2,7 @@
 
 from wicked_testing.change.waivers import WAIVABLE, Waiver, write_waiver
 from wicked_testing.cli.arguments import Options, Parser, text
-from wicked_testing.cli.choosing import add_base
+from wicked_testing.cli.flags import add_base
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
 from wicked_testing.errors import WickedError

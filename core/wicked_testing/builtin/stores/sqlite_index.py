@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from wicked_testing.api import SCHEMA_VERSION, Index, IndexDamagedError, IndexEntry, Record, hookimpl
+from wicked_testing.api import SCHEMA_VERSION, Index, IndexDamagedError, IndexEntry, Record
 from wicked_testing.builtin.stores.queries import COLUMNS, row_of, statement, storable
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
@@ -26,8 +26,7 @@ _DAMAGE = (
 )
 
 
-@hookimpl
-def wicked_open_index(folder: Path) -> Index:
+def open_index(folder: Path) -> Index:
     return SqliteIndex(folder / "wicked-testing.db")
 
 
