@@ -3,7 +3,7 @@
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block, Check, Operand
 from wicked_testing.model.subject import Subject
-from wicked_testing.verdict.test_account import account_of
+from wicked_testing.verdict.test_account import count_tests
 
 
 def expect(text, operator="CONTAINS", subject="output"):
@@ -29,9 +29,9 @@ def cargo_totals(passed=0, failed=0, filtered=0):
 
 
 def doubts_by(module):
-    return lambda observation: module.find(observation, account_of(observation))
+    return lambda observation: module.find(observation, count_tests(observation))
 
 
 def count_run(output):
-    counts = account_of(observed(output)).counts
+    counts = count_tests(observed(output)).counts
     return counts and counts.passed + counts.failed

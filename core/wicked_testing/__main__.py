@@ -1,3 +1,5 @@
+"""`python -m wicked_testing`."""
+
 import sys
 
 from wicked_testing.cli.main import program

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from wicked_testing.assess.judging import Assessed as Assessed
     from wicked_testing.data import data_folder as data_folder
     from wicked_testing.errors import WickedError as WickedError
     from wicked_testing.evidence.test_results import read_tests as read_tests
@@ -54,11 +55,23 @@ if TYPE_CHECKING:
     from wicked_testing.model.mutants import Mutant as Mutant
     from wicked_testing.model.report import Case as Case
     from wicked_testing.model.report import Finding as Finding
+    from wicked_testing.model.report import Measures as Measures
     from wicked_testing.model.report import Report as Report
+    from wicked_testing.model.report import Severity as Severity
     from wicked_testing.model.report_file import ReportFile as ReportFile
     from wicked_testing.model.result import AuditedRun as AuditedRun
+    from wicked_testing.model.result import BlockResult as BlockResult
+    from wicked_testing.model.result import CheckResult as CheckResult
+    from wicked_testing.model.result import CriterionResult as CriterionResult
+    from wicked_testing.model.result import Doubt as Doubt
+    from wicked_testing.model.result import OpenQuestion as OpenQuestion
     from wicked_testing.model.result import RunResult as RunResult
+    from wicked_testing.model.result import Seal as Seal
     from wicked_testing.model.result import StepResult as StepResult
+    from wicked_testing.model.result import StepStatus as StepStatus
+    from wicked_testing.model.review import Isolation as Isolation
+    from wicked_testing.model.review import Quote as Quote
+    from wicked_testing.model.review import ReviewAnswer as ReviewAnswer
     from wicked_testing.model.scenario import Operand as Operand
     from wicked_testing.model.scenario import OperandValidator as OperandValidator
     from wicked_testing.model.skill import Skill as Skill
@@ -75,6 +88,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.tests import TreeSetup as TreeSetup
     from wicked_testing.model.text import printable as printable
     from wicked_testing.model.text import shorten as shorten
+    from wicked_testing.model.verdicts import Verdict as Verdict
     from wicked_testing.oracle.answers import Answer as Answer
     from wicked_testing.oracle.answers import ask as ask
     from wicked_testing.oracle.catalogue import Filters as Filters
@@ -126,7 +140,7 @@ _EXPORTS = {
     "plugins.specialists": ["Specialist"],
     "model.assessment": ["Analysis", "Assessment", "Inputs"],
     "model.report_file": ["ReportFile"],
-    "model.report": ["Case", "Finding", "Report"],
+    "model.report": ["Measures", "Severity", "Case", "Finding", "Report"],
     "model.statistics": ["failure_rate_bound"],
     "gate.rules": ["check_gate"],
     "gate.standing": ["Standing", "standings"],
@@ -136,11 +150,25 @@ _EXPORTS = {
     "ledger.results": ["result_of"],
     "ledger.opening": ["open_ledger"],
     "ledger.ledger": ["Ledger"],
+    "model.review": ["Isolation", "Quote", "ReviewAnswer"],
+    "model.verdicts": ["Verdict"],
+    "assess.judging": ["Assessed"],
     "errors": ["WickedError"],
     "model.checks": ["CheckContext", "Outcome"],
     "model.event": ["Event", "RunHistory"],
     "model.index": ["SCHEMA_VERSION", "Index", "IndexDamagedError", "IndexEntry", "Record"],
-    "model.result": ["AuditedRun", "RunResult", "StepResult"],
+    "model.result": [
+        "BlockResult",
+        "CheckResult",
+        "CriterionResult",
+        "Doubt",
+        "OpenQuestion",
+        "Seal",
+        "StepStatus",
+        "AuditedRun",
+        "RunResult",
+        "StepResult",
+    ],
     "model.scenario": ["Operand", "OperandValidator"],
     "model.subject": ["Subject"],
     "model.text": ["printable", "shorten"],

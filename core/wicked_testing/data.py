@@ -1,3 +1,5 @@
+"""Finds the files that come with the package."""
+
 from pathlib import Path
 
 

@@ -1,3 +1,6 @@
+"""The one type of error that reaches users."""
+
+
 class WickedError(Exception):
     """A failure that the user can act on: a stable code, what went wrong and the remedy."""
 

@@ -102,7 +102,7 @@ def _mcp_servers() -> list[str]:
             continue
         except (OSError, ValueError) as error:
             message = f"{config} cannot be read, so its MCP servers cannot be turned off: {error}"
-            raise WickedError("ERR_HOST_FAILED", message, "Mend the file, or choose another --host.") from None
+            raise WickedError("ERR_HOST_FAILED", message, "Fix the file, or choose another --host.") from None
     return sorted(names)
 
 

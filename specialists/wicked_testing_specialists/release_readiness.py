@@ -78,7 +78,7 @@ def _objections(assessment: api.Standing) -> Iterator[Finding]:
     elif verdict in ("FAIL", "INCONCLUSIVE"):
         # An edit is no evidence of a fix, so it blocks until it is run again.
         when = "on this source" if assessment.fresh else "in its last run, on other source"
-        said = f"it is {verdict} {when}. Mend the cause and run it again. {retire}"
+        said = f"it is {verdict} {when}. Fix the cause and run it again. {retire}"
         yield Finding("error", f"{name}: {said}", rule="failed", rank=1)
     elif not assessment.fresh:
         said = f"its {verdict} is on other source, or was pruned. Run it again. {retire}"

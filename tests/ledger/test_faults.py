@@ -191,7 +191,7 @@ def test_without_sqlite_writes_go_on_as_json(project, seeded, index):
     stats = project.json("stats")
     assert (stats["mode"], stats["counts"]["verdicts"]) == ("json-only", 2)
     assert [each["path"] for each in stats["unreadable"]] == [".wicked-testing/tasks/broken.json"]
-    task = project.json("tasks", "add", "Mend the index", exit_code=0)["task"]
+    task = project.json("tasks", "add", "Fix the index", exit_code=0)["task"]
     assert json.loads(project.read(f".wicked-testing/tasks/{task['id']}.json")) == task
     index.rmdir()
     assert last_verdict(project.root) == "FAIL"
@@ -310,7 +310,7 @@ def test_a_file_name_that_is_not_text_does_not_stop_the_index(project, seeded):
 def test_wrong_types_never_crash_a_command(project, wrong, monkeypatch, capsys):
     project.run(PASSING, name="login")
     project.run(FAILING, name="login")
-    project.json("tasks", "add", "Mend login", "--body", "Soon", "--assignee", "me")
+    project.json("tasks", "add", "Fix login", "--body", "Soon", "--assignee", "me")
     project.json("strategy", "save", stdin="Test the till.")
     kept = shutil.copytree(project.store, project.root.parent / "kept")
     originals = {table: list(on_disk(project, table).values()) for table in TABLES}

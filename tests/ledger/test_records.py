@@ -80,10 +80,10 @@ def test_so_does_the_oracle(project, ledger, seeded):
 
 
 def test_tasks(project, seeded):
-    task = project.json("tasks", "add", "Mend login", "--assignee", "review", exit_code=0)["task"]
+    task = project.json("tasks", "add", "Fix login", "--assignee", "review", exit_code=0)["task"]
     assert (task["status"], task["assignee_skill"]) == ("open", "review")
     project.json("tasks", "update", task["id"][:8], "--status", "done", exit_code=0)
-    assert [each["title"] for each in project.json("tasks", "--status", "done")["tasks"]] == ["Mend login"]
+    assert [each["title"] for each in project.json("tasks", "--status", "done")["tasks"]] == ["Fix login"]
     assert project.json("tasks")["count"] == 2
     assert project.json("tasks", "update", "zz", "--status", "done", exit_code=3)["code"] == "ERR_TASK_NOT_FOUND"
     assert project.json("tasks", "add", "More", "--status", "nearly")["code"] == "ERR_FILTER_INVALID"

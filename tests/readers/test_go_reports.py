@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from wicked_testing.assess.reading import read_report, subject_of
+from wicked_testing.assess.reading import open_subject, read_report
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.registry import Registry
 
@@ -86,7 +86,7 @@ def test_import_paths_become_files_of_the_module(tmp_path):
     (tmp_path / "go.mod").write_text("module example.com/shop\n")
     (tmp_path / "reports").mkdir()
     (tmp_path / "reports/cover.out").write_text(PROFILE + "example.com/shopping/a.go:1.1,1.9 1 0\n")
-    assert read_report(Registry(), subject_of(tmp_path / "reports/cover.out", "cover.out")).lines == {
+    assert read_report(Registry(), open_subject(tmp_path / "reports/cover.out", "cover.out")).lines == {
         f"{tmp_path.as_posix()}/cart/cart.go": {3: True, 4: True, 5: False, 6: False, 7: True},
         "example.com/shopping/a.go": {1: False},
     }

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from wicked_testing.assess.reading import read_report, subject_of
+from wicked_testing.assess.reading import open_subject, read_report
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.registry import Registry
 
@@ -62,7 +62,7 @@ def test_locust_exceptions_come_from_the_file_beside_it(tmp_path):
     (tmp_path / "run_stats.csv").write_text(STATS)
     exceptions = 'Count,Message,Traceback,Nodes\n3,boom,"  File ""load.py"", line 9, in buy\n    pay()\n",local\n'
     (tmp_path / "run_exceptions.csv").write_text(exceptions)
-    stats = subject_of(tmp_path / "run_stats.csv", "stats")
+    stats = open_subject(tmp_path / "run_stats.csv", "stats")
     report = read_report(Registry(), stats)
     assert (report.measures["exceptions"], report.findings[-1].file, report.findings[-1].line) == (3, "load.py", 9)
     (tmp_path / "run_exceptions.csv").write_text(exceptions[:-12])

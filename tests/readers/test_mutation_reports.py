@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from wicked_testing.assess.families import completed
+from wicked_testing.assess.families import add_derived_measures
 from wicked_testing.assess.reading import read_report
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.registry import Registry
@@ -23,7 +23,7 @@ def mutmut(**counts):
 
 def test_uncovered_mutants_lower_the_score_and_invalid_ones_do_not():
     report = read(schema("Killed", "Timeout", "Survived", "NoCoverage", "CompileError", "Ignored"))
-    assert report.usable and completed("mutation", report.measures)["score"] == 50
+    assert report.usable and add_derived_measures("mutation", report.measures)["score"] == 50
     assert [(f.severity, f.file, f.line) for f in report.findings] == [("error", "a.js", 3), ("warning", "a.js", 4)]
 
 
@@ -48,4 +48,4 @@ def test_what_cannot_prove_a_score(data, problem):
 
 def test_mutmut_skips_are_not_pending():
     report = read(mutmut(total=7, skipped=2, no_tests=1))
-    assert report.usable and completed("mutation", report.measures)["score"] == 80
+    assert report.usable and add_derived_measures("mutation", report.measures)["score"] == 80

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from support import steps
-from wicked_testing.runner.plain import lone_program
-from wicked_testing.runner.state import ShellState, variables_in
+from wicked_testing.runner.state import ShellState, parse_variables
+from wicked_testing.shell_syntax.plain import lone_program
 
 
 def statuses(run):
@@ -218,7 +218,7 @@ def test_cut_output_proves_no_absence_and_takes_little_memory(project):
 
 def test_a_newline_survives_the_quoting_of_bash_3(project):
     saved = b'declare -x TEXT="a\\\nb\\\\\nc"\n'
-    assert dict(variables_in(saved)) == {"TEXT": "a\nb\\\nc"}
+    assert dict(parse_variables(saved)) == {"TEXT": "a\nb\\\nc"}
     restoring = ShellState(variables=saved, directory=b"/").restoring_variables().decode()
     assert project.call("bash", "-c", f'{restoring}printf %s "$TEXT"').stdout == "a\nb\\\nc"
 

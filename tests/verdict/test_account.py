@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from observed import cargo_totals, observed
 from wicked_testing.api import RunnerReport, TestCounts, TestResult
 from wicked_testing.verdict.doubts import nothing_tested, reported_failure
-from wicked_testing.verdict.test_account import account_of
+from wicked_testing.verdict.test_account import count_tests
 
 GO_OK = "ok  \texample.com/a\t0.01s\n"
 
@@ -19,7 +19,7 @@ def report(runner, *outcomes, **more):
 
 def judge(output, *reports, code="make test", stderr=""):
     seen = evolve(observed(output, code, stderr=stderr), reports=reports)
-    account = account_of(seen)
+    account = count_tests(seen)
     doubts = [*reported_failure.find(seen, account), *nothing_tested.find(seen, account)]
     return account.counts, [doubt.kind for doubt in doubts]
 

@@ -2,15 +2,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wicked_testing.model.result import StepResult
-from wicked_testing.model.shell_tree import parse
-from wicked_testing.verdict.rules import conclude, findings_of
+from wicked_testing.shell_syntax.tree import parse
+from wicked_testing.verdict.rules import conclude, judge_steps
 
 STATUSES = st.sampled_from(["PASS", "FAIL", "INCONCLUSIVE", "SKIPPED", "MANUAL"])
 
 
 def verdict(setup, statuses):
     steps = [StepResult(number, "step", "bash", 1, status) for number, status in enumerate(statuses, 1)]
-    return conclude(findings_of(StepResult(0, "Setup", "bash", 1, setup), steps), steps, 0).verdict
+    return conclude(judge_steps(StepResult(0, "Setup", "bash", 1, setup), steps), steps, 0).verdict
 
 
 @given(STATUSES, st.lists(STATUSES))

@@ -7,7 +7,7 @@ import pytest
 
 from observed import observed
 from wicked_testing.verdict.doubts import nothing_tested, reported_failure
-from wicked_testing.verdict.test_account import account_of
+from wicked_testing.verdict.test_account import count_tests
 
 CORPUS = Path(__file__).with_name("runner-outputs")
 CASES = {
@@ -23,7 +23,7 @@ SAME_AS_A_PASS = {"go/all-skipped", "go/reporter-cover-all-skipped", "node/repor
 def replay(name):
     case = CASES[name]
     seen = observed((CORPUS / f"{name}.txt").read_bytes().decode(), case["command"], exit_code=case["exit_code"])
-    account = account_of(seen)
+    account = count_tests(seen)
     return account, [*reported_failure.find(seen, account), *nothing_tested.find(seen, account)]
 
 

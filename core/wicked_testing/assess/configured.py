@@ -8,7 +8,7 @@ from wicked_testing.plugins.registry import Registry
 from wicked_testing.plugins.specialists import full_name
 
 
-def configured_for(registry: Registry, config: Mapping[str, Any], name: str) -> tuple[list[str], dict[str, str]]:
+def read_configured(registry: Registry, config: Mapping[str, Any], name: str) -> tuple[list[str], dict[str, str]]:
     gates, options = (_entry(registry, config, key, name) for key in ("gates", "options"))
     gates = [gates] if isinstance(gates, str) else [] if gates is None else gates
     if not (isinstance(gates, list) and isinstance(options := {} if options is None else options, dict)):
@@ -24,7 +24,7 @@ def _entry(registry: Registry, config: Mapping[str, Any], key: str, name: str) -
     for typed, value in config.get(key, {}).items():
         if not (owner := full_name(registry, typed)) or owner in entries:
             fault = f"names {owner} twice" if owner else f"has {typed!r}, which does not name one installed specialist"
-            hint = "Mend .wicked-testing/config.json. `wicked-testing list-specialists` has the names."
+            hint = "Fix .wicked-testing/config.json. `wicked-testing list-specialists` has the names."
             raise WickedError("ERR_CONFIG_INVALID", f"The config's key {key} {fault}.", hint)
         entries[owner] = value
     return entries.get(name)

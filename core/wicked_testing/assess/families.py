@@ -30,26 +30,26 @@ _PERCENTAGES = {
 }
 
 
-def measures_of(family: str) -> list[str]:
+def list_measures(family: str) -> list[str]:
     return FAMILIES.get(family, "").split()
 
 
-def completed(family: str, counts: Measures) -> dict[str, float]:
+def add_derived_measures(family: str, counts: Measures) -> dict[str, float]:
     """With the family's percentages, which no reader has to work out. 0 of 0 is not known."""
     measures = dict(counts)
     if family == "tests" and {"tests", "skipped"} <= measures.keys():
         measures["executed"] = measures["tests"] - measures["skipped"]
     for name, (part, whole) in _PERCENTAGES.items():
-        if name in measures_of(family):
+        if name in list_measures(family):
             measures.pop(name, None)
             if {*part, *whole} <= measures.keys() and (total := sum(measures[each] for each in whole)):
                 measures[name] = 100 * sum(measures[each] for each in part) / total
-    if "timeout_share" in measures_of(family) and "score" in measures:
+    if "timeout_share" in list_measures(family) and "score" in measures:
         measures.setdefault("timeout_share", 0)
     return measures
 
 
-def combined(family: str, reports: Sequence[Report]) -> dict[str, float]:
+def combine_measures(family: str, reports: Sequence[Report]) -> dict[str, float]:
     """A measure that one of the reports lacks is not known for them all."""
     if family == "coverage":
         reports = _drop_copies(reports)
@@ -63,7 +63,7 @@ def combined(family: str, reports: Sequence[Report]) -> dict[str, float]:
         _merge_lines(counts, reports)
     if others and family == "traces":
         counts["span_names"] = len({name for report in reports for name in report.names})
-    return completed(family, counts)
+    return add_derived_measures(family, counts)
 
 
 def _drop_copies(reports: Sequence[Report]) -> list[Report]:
@@ -79,7 +79,7 @@ def _drop_copies(reports: Sequence[Report]) -> list[Report]:
 
 
 def _get_branch_rate(report: Report) -> float:
-    return completed("coverage", report.measures).get("branch_rate", math.inf)
+    return add_derived_measures("coverage", report.measures).get("branch_rate", math.inf)
 
 
 def _is_copy(report: Report, other: Report) -> bool:

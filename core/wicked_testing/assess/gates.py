@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from wicked_testing.assess.families import measures_of
+from wicked_testing.assess.families import list_measures
 from wicked_testing.errors import WickedError
 from wicked_testing.model.assessment import Assessment
 
@@ -16,7 +16,7 @@ _GATE = re.compile(
 _SPELLINGS = {"=": "==", "≥": ">=", "≤": "<="}
 
 
-class Gate(NamedTuple):
+class Threshold(NamedTuple):
     measure: str
     comparison: str
     limit: float
@@ -32,10 +32,10 @@ class Gate(NamedTuple):
 
 def known_measures(assessment: Assessment) -> list[str]:
     families = (*assessment.reads, *assessment.also_reads)
-    return list(dict.fromkeys([*(name for family in families for name in measures_of(family)), *assessment.measures]))
+    return list(dict.fromkeys([*(name for family in families for name in list_measures(family)), *assessment.measures]))
 
 
-def parse_gates(texts: Iterable[str], assessment: Assessment) -> list[Gate]:
+def parse_thresholds(texts: Iterable[str], assessment: Assessment) -> list[Threshold]:
     known, gates = known_measures(assessment), []
     for text in texts:
         rest = text.lower()
@@ -46,18 +46,22 @@ def parse_gates(texts: Iterable[str], assessment: Assessment) -> list[Gate]:
             if found[1] not in known:
                 hint = f"The measures are: {', '.join(known)}."
                 raise WickedError("ERR_MEASURE_UNKNOWN", f"There is no measure {found[1]}. {hint}", "Use one of them.")
-            gates.append(Gate(found[1], _SPELLINGS.get(found[2], found[2]), float(found[3])))
+            gates.append(Threshold(found[1], _SPELLINGS.get(found[2], found[2]), float(found[3])))
             if not (rest := rest[found.end() :]):
                 break
     return gates
 
 
-def applying(assessment: Assessment, families: Collection[str], *overrides: Sequence[Gate]) -> list[Gate]:
+def choose_thresholds(
+    assessment: Assessment, families: Collection[str], *overrides: Sequence[Threshold]
+) -> list[Threshold]:
     """The defaults for the reports that were given. Each override replaces the earlier gates on its measure."""
-    given = {*assessment.measures, *(name for family in families for name in measures_of(family))}
-    floors = [gate._replace(missed="INCONCLUSIVE") for gate in parse_gates(assessment.floors, assessment)]
+    given = {*assessment.measures, *(name for family in families for name in list_measures(family))}
+    floors = [gate._replace(missed="INCONCLUSIVE") for gate in parse_thresholds(assessment.floors, assessment)]
     gates = [
-        g._replace(default=True) for g in (*parse_gates(assessment.gates, assessment), *floors) if g.measure in given
+        g._replace(default=True)
+        for g in (*parse_thresholds(assessment.gates, assessment), *floors)
+        if g.measure in given
     ]
     for override in overrides:
         replaced = {gate.measure for gate in override}

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from wicked_testing.assess.families import completed
-from wicked_testing.assess.reading import DAMAGED, LIMIT, UNKNOWN, read_report, subject_of
+from wicked_testing.assess.families import add_derived_measures
+from wicked_testing.assess.reading import DAMAGED, LIMIT, UNKNOWN, open_subject, read_report
 from wicked_testing.model.assessment import Assessment, Inputs
 from wicked_testing.model.report import Report
 from wicked_testing.model.subject import Subject
@@ -32,7 +32,7 @@ class Sorted(NamedTuple):
 
 def sort_inputs(registry: Registry, assessment: Assessment, named: Sequence[Subject]) -> Sorted:
     families, found = (*assessment.reads, *assessment.also_reads), Sorted([], [], [], [])
-    for subject, in_folder in _expanded(named, assessment):
+    for subject, in_folder in _expand_paths(named, assessment):
         name, path = subject.name.removeprefix("file:"), subject.path
         is_input = assessment.takes_paths and path and path.exists()
         if is_input and path and (not families or path.is_dir() or subject.size > LIMIT):
@@ -40,7 +40,9 @@ def sort_inputs(registry: Registry, assessment: Assessment, named: Sequence[Subj
             continue
         report = read_report(registry, subject)
         if report.family in families:
-            found.reports.append((subject, evolve(report, measures=completed(report.family, report.measures))))
+            found.reports.append(
+                (subject, evolve(report, measures=add_derived_measures(report.family, report.measures)))
+            )
         elif is_input and path and not (report.family == DAMAGED and path.suffix.lower() in _REPORT_SUFFIXES):
             found.paths.append(path)
         elif report.family == DAMAGED or (report.family == UNKNOWN and not in_folder):
@@ -54,7 +56,7 @@ def sort_inputs(registry: Registry, assessment: Assessment, named: Sequence[Subj
     return found
 
 
-def _expanded(named: Sequence[Subject], assessment: Assessment) -> Iterator[tuple[Subject, bool]]:
+def _expand_paths(named: Sequence[Subject], assessment: Assessment) -> Iterator[tuple[Subject, bool]]:
     """A folder stands for the reports in it. A file that is named twice counts once."""
     seen = set()
     for given in named:
@@ -62,14 +64,14 @@ def _expanded(named: Sequence[Subject], assessment: Assessment) -> Iterator[tupl
         if in_folder := bool(given.path and given.path.is_dir() and not assessment.takes_paths):
             folder, name = Path(given.path or ""), given.name.removeprefix("file:")
             paths = sorted(p for p in folder.rglob("*") if p.suffix.lower() in _REPORT_SUFFIXES and p.is_file())
-            subjects = [subject_of(path, str(name / path.relative_to(folder))) for path in paths]
+            subjects = [open_subject(path, str(name / path.relative_to(folder))) for path in paths]
         for subject in subjects:
             if (key := subject.path.resolve() if subject.path else subject.name) not in seen:
                 seen.add(key)
                 yield subject, in_folder
 
 
-def inputs_for(root: Path, found: Sorted, options: dict[str, str]) -> Inputs:
+def build_inputs(root: Path, found: Sorted, options: dict[str, str]) -> Inputs:
     paths = tuple(Path(os.path.normpath(path.absolute())) for path in found.paths)
 
     @cache

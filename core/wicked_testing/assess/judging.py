@@ -7,10 +7,10 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from wicked_testing.assess.configured import configured_for
-from wicked_testing.assess.families import combined
-from wicked_testing.assess.gates import Gate, applying, parse_gates
-from wicked_testing.assess.inputs import Sorted, inputs_for, sort_inputs
+from wicked_testing.assess.configured import read_configured
+from wicked_testing.assess.families import combine_measures
+from wicked_testing.assess.gates import Threshold, choose_thresholds, parse_thresholds
+from wicked_testing.assess.inputs import Sorted, build_inputs, sort_inputs
 from wicked_testing.errors import WickedError
 from wicked_testing.model.assessment import Analysis
 from wicked_testing.model.checks import Outcome
@@ -18,7 +18,7 @@ from wicked_testing.model.report import Finding, Measures
 from wicked_testing.model.subject import Subject
 from wicked_testing.model.verdicts import Verdict
 from wicked_testing.plugins.registry import PluginError, Registry
-from wicked_testing.plugins.specialists import assessment_of
+from wicked_testing.plugins.specialists import get_assessment
 
 _SEVERITIES = ("error", "warning", "note")
 _MOST_FINDINGS = 1000
@@ -26,6 +26,8 @@ _MOST_FINDINGS = 1000
 
 @frozen(kw_only=True)
 class Assessed:
+    """The result of an assessment: its measures and findings, and a check for each gate."""
+
     measures: Measures
     findings: tuple[Finding, ...]  # the worst first
     checks: tuple[Outcome, ...]
@@ -54,13 +56,13 @@ class Assessor:
         config: Mapping[str, Any] | None = None,
     ) -> None:
         self._registry = registry
-        self.name, self.assessment = assessment_of(registry, specialist)
-        gates, configured = configured_for(registry, config or {}, self.name)
+        self.name, self.assessment = get_assessment(registry, specialist)
+        gates, configured = read_configured(registry, config or {}, self.name)
         try:
-            self._overrides = [parse_gates(gates, self.assessment)]
+            self._overrides = [parse_thresholds(gates, self.assessment)]
         except WickedError as error:
             raise WickedError(error.code, f"In the config: {error.message}", error.hint) from None
-        self._overrides.append(parse_gates(require, self.assessment))
+        self._overrides.append(parse_thresholds(require, self.assessment))
         self._options = {**self.assessment.options, **configured, **(options or {})}
         if unknown := sorted(self._options.keys() - self.assessment.options.keys()):
             hint = f"Its options are: {', '.join(self.assessment.options) or 'none'}."
@@ -82,14 +84,14 @@ class Assessor:
         families = dict.fromkeys(report.family for report in reports)
         measures: dict[str, float] = {}
         for family in families:
-            for name, value in combined(family, [r for r in reports if r.family == family]).items():
+            for name, value in combine_measures(family, [r for r in reports if r.family == family]).items():
                 measures[name] = measures.get(name, 0) + value
         analysis = self._analysis(root, found)
         measures = {name: value for name, value in {**measures, **analysis.measures}.items() if math.isfinite(value)}
         problems = [*found.problems, *(f"{r.path}: {each}" for r in reports for each in r.problems), *analysis.problems]
         notes = [*found.notes, *(f"{r.path}: {note}" for r in reports for note in r.notes), *analysis.notes]
         checks = [Outcome("INCONCLUSIVE", "usable evidence", problem) for problem in problems]
-        gates = applying(self.assessment, families, *self._overrides)
+        gates = choose_thresholds(self.assessment, families, *self._overrides)
         optional = {*self.assessment.optional} - measures.keys()
         unchecked = [gate for gate in gates if gate.default and gate.measure in optional]
         checks += _checked([gate for gate in gates if gate not in unchecked], measures, bool(problems))
@@ -113,7 +115,7 @@ class Assessor:
             return Analysis()
         try:
             with self._registry.blame("specialists", self.name):
-                analysis = self.assessment.analyse(inputs_for(root, found, self._options))
+                analysis = self.assessment.analyse(build_inputs(root, found, self._options))
                 if not all(isinstance(value, int | float) for value in analysis.measures.values()):
                     raise TypeError("a measure is not a number")
                 if not all(finding.severity in _SEVERITIES for finding in analysis.findings):
@@ -123,7 +125,7 @@ class Assessor:
         return analysis
 
 
-def _checked(gates: list[Gate], measures: Measures, explained: bool) -> Iterator[Outcome]:
+def _checked(gates: list[Threshold], measures: Measures, explained: bool) -> Iterator[Outcome]:
     for gate in gates:
         if gate.measure in measures:
             value = measures[gate.measure]
@@ -136,21 +138,21 @@ def _placed(finding: Finding, root: Path) -> Finding:
     return evolve(finding, file=finding.file.removeprefix(f"{root}/")) if finding.file else finding
 
 
-def located(finding: Finding) -> str:
+def format_location(finding: Finding) -> str:
     place = ":".join(str(part) for part in (finding.file, finding.line) if part)
     return " ".join(filter(None, [f"{place}:" if place else "", finding.message, finding.rule and f"[{finding.rule}]"]))
 
 
-def described(assessed: Assessed) -> dict[str, Any]:
+def describe(assessed: Assessed) -> dict[str, Any]:
     """As JSON."""
     keys = ("severity", "message", "file", "line", "rule")
     return {
-        "measures": rounded(assessed.measures),
+        "measures": round_measures(assessed.measures),
         "findings": [{key: getattr(finding, key) for key in keys} for finding in assessed.findings],
         "gates": [{"gate": c.expected, "status": c.status, "found": c.found} for c in assessed.checks],
     }
 
 
-def rounded(measures: Measures) -> dict[str, float]:
+def round_measures(measures: Measures) -> dict[str, float]:
     """For showing only: 79.999 must not meet a gate of 80."""
     return {name: round(value, 4) if isinstance(value, float) else value for name, value in measures.items()}

@@ -20,7 +20,7 @@ DAMAGED = "damaged"  # the family of a file that could not be read to its end
 _ASKED_FIRST = "gotest"
 
 
-def subject_of(path: Path, name: str) -> Subject:
+def open_subject(path: Path, name: str) -> Subject:
     def chunks() -> Iterator[bytes]:
         with path.open("rb") as file:
             while chunk := file.read(1 << 16):

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from wicked_testing.assess.gates import known_measures
-from wicked_testing.assess.judging import Assessed, Assessor, described, located
+from wicked_testing.assess.judging import Assessed, Assessor, describe, format_location
 from wicked_testing.errors import WickedError
 from wicked_testing.model.checks import CheckContext, Outcome
 from wicked_testing.model.scenario import Operand
 from wicked_testing.model.subject import Subject
 from wicked_testing.plugins.hookspecs import hookimpl
 from wicked_testing.plugins.registry import Registry
-from wicked_testing.plugins.specialists import assessment_of
+from wicked_testing.plugins.specialists import get_assessment
 
 _SHOWN = 5
 _SETTING = re.compile(r"(\w+)=(?!=)(.*)", re.S)
@@ -24,7 +24,7 @@ _LIMIT = re.compile(r"\s*(?:-?[\d.]+%?(?:[\s,]|$)|$)")
 def _assessor(operands: tuple[Operand, ...], config: Mapping[str, Any] | None = None) -> Assessor:
     """After the name come gates and options. KEY=N is a gate, unless KEY is only an option."""
     registry, gates, options = Registry(), [], {}
-    name, assessment = assessment_of(registry, operands[0].text)
+    name, assessment = get_assessment(registry, operands[0].text)
     only_options = assessment.options.keys() - known_measures(assessment)
     for operand in operands[1:]:
         found = _SETTING.fullmatch(operand.text)
@@ -55,14 +55,14 @@ def wicked_check(subject: Subject, operands: tuple[Operand, ...], context: Check
     unmet = [f"{check.found} (wanted {check.expected})" for check in assessed.checks if check.status != "PASS"]
     found = "; ".join([*unmet, *assessed.gaps] or [check.found for check in assessed.checks])
     found += f"; not checked, as the input does not say: {', '.join(assessed.unchecked)}" if assessed.unchecked else ""
-    listed = [located(finding) for finding in assessed.findings[:_SHOWN] if unmet]
+    listed = [format_location(finding) for finding in assessed.findings[:_SHOWN] if unmet]
     stale = ", ".join(each.name.removeprefix("file:") for each in assessed.reports if _is_stale(each, context))
     doubt = f"{stale} was not written during this run" if stale else ""
     return Outcome(
         "INCONCLUSIVE" if assessed.verdict == "PARTIAL" else assessed.verdict,
         f"{subject.name} to satisfy {assessor.name}",
         "\n".join(filter(None, [found, *listed, doubt if unmet else ""])),
-        {"assessment.json": json.dumps(evidence_of(assessor.name, assessed), indent=2, ensure_ascii=False)},
+        {"assessment.json": json.dumps(build_evidence(assessor.name, assessed), indent=2, ensure_ascii=False)},
         stale=doubt,
         private=assessor.assessment.private,
     )
@@ -74,7 +74,7 @@ def _is_stale(report: Subject, context: CheckContext) -> bool:
     return bool(status and min(status.st_mtime_ns, status.st_ctime_ns) < context.started_ns)
 
 
-def evidence_of(specialist: str, assessed: Assessed) -> dict[str, object]:
+def build_evidence(specialist: str, assessed: Assessed) -> dict[str, object]:
     hashes = {}
     for report in assessed.reports:
         digest = hashlib.sha256()
@@ -82,4 +82,4 @@ def evidence_of(specialist: str, assessed: Assessed) -> dict[str, object]:
             for chunk in part():
                 digest.update(chunk)
         hashes[report.name.removeprefix("file:")] = digest.hexdigest()
-    return {"specialist": specialist, "reports": hashes, **described(assessed), "notes": assessed.notes}
+    return {"specialist": specialist, "reports": hashes, **describe(assessed), "notes": assessed.notes}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.source import git
-from wicked_testing.source.fingerprint import differing
+from wicked_testing.source.fingerprint import find_differing
 from wicked_testing.source.listing import Listing, Source, read_commit
 
 _USUAL_BRANCHES = ("main", "master", "trunk", "develop")
@@ -53,7 +53,7 @@ def hold_anchor(sources: Sources, commit: str | None) -> None:
 
 def move_anchor(sources: Sources, head: str, then: Listing, now: Listing) -> None:
     """The gate is open on `now`, and HEAD has `then`. The anchor moves to the commit that holds what was proven."""
-    work = {path: now.get(path) for path in differing(then, now)}
+    work = {path: now.get(path) for path in find_differing(then, now)}
     if any(path in then for path in work):
         sources.remember("anchor", {"commit": sources.recall("anchor").get("commit", head), "on": head, "work": work})
     else:
@@ -79,7 +79,7 @@ def _commit_of_work(root: Path, start: str, work: dict[str, str | None]) -> str 
     before = read_commit(root, start) if since else {}
     for commit in since.split()[:_MOST_LOOKED_AT]:
         files = read_commit(root, commit)
-        edited = {*differing(before, files), *(path for path in work if path in before)}
+        edited = {*find_differing(before, files), *(path for path in work if path in before)}
         if all(path in work and work[path] == files.get(path) for path in edited):
             return commit
     return None

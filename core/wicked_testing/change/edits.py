@@ -18,7 +18,7 @@ from wicked_testing.plugins.runners import installed_runners
 from wicked_testing.scenario.files import is_in_default_folder
 from wicked_testing.source import git, kinds
 from wicked_testing.source.diff import LARGEST_TEXT, as_text, read_blobs
-from wicked_testing.source.fingerprint import differing
+from wicked_testing.source.fingerprint import find_differing
 from wicked_testing.source.listing import Listing, read_commit
 
 # test: holds tests. support: a helper, fixture or snapshot. settings: a runner's, or a script that starts one.
@@ -92,7 +92,7 @@ class Change:
         assert base.commit
         self.root, self.base, self.commit, self.now = root, base, base.commit, now
         self.then = read_commit(root, base.commit)
-        self.files = differing(self.then, now)
+        self.files = find_differing(self.then, now)
         self.test_inputs: set[str] = set()
         self._scenario_files = scenario_files
 

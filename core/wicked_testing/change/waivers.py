@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import write_atomically, writing
+from wicked_testing.evidence.files import explain_write_errors, write_atomically
 from wicked_testing.ledger.config import FOLDER
 from wicked_testing.source import git
 
@@ -39,7 +39,7 @@ def write_waiver(root: Path, waiver: Waiver) -> str:
     while (path := root / WAIVERS / (f"{stem}.toml" if copy == 1 else f"{stem}-{copy}.toml")).exists():
         copy += 1
     fields = {key: value for key, value in waiver._asdict().items() if value}
-    with writing(path):
+    with explain_write_errors(path):
         path.parent.mkdir(exist_ok=True)
     write_atomically(path, tomli_w.dumps(fields).encode(errors="replace"))
     return os.path.relpath(path, root)

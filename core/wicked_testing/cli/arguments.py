@@ -20,6 +20,11 @@ class Parser(argparse.ArgumentParser):
         super().__init__(f"wicked-testing {command}", description=description, allow_abbrev=False, add_help=False)
         self.add_argument("-h", "--help", action="store_true", help="show this, and do nothing")
         self.add_argument("--json", action="store_true", help="print one JSON object")
+        self.add_argument("--verbose", action="store_true", help="say on stderr what is run, and why")
+
+    @property
+    def actions(self) -> list[argparse.Action]:
+        return self._actions
 
     def parse(self, words: Sequence[str]) -> Options:
         split = words.index("--") if "--" in words else len(words)

@@ -11,7 +11,7 @@ from wicked_testing.scenario.selection import Selection, select
 
 
 def choose(ledger: Ledger, options: Options) -> Selection:
-    paths, failed = options.paths, _failed(ledger, options.paths) if options.failed else set()
+    paths, failed = options.paths, _find_failed_paths(ledger, options.paths) if options.failed else set()
     if options.failed and not paths:
         paths = sorted(str(ledger.root / path) for path in failed if (ledger.root / path).is_file())
     selection = Selection()
@@ -39,7 +39,7 @@ def malformed_error(selection: Selection) -> WickedError | None:
     return WickedError(errors[0].code, "\n".join(e.message for e in errors), errors[0].hint) if errors else None
 
 
-def _failed(ledger: Ledger, paths: Sequence[str]) -> set[str]:
+def _find_failed_paths(ledger: Ledger, paths: Sequence[str]) -> set[str]:
     """Also those that have been edited since: that is when one wants to run them again."""
     from wicked_testing.gate.status import Statuses
 

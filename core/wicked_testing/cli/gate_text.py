@@ -128,7 +128,7 @@ def gate_text(gate: Gate, command: str | None, opening: str = "", with_waivers: 
     ending = f"To clear it, {failing}run:\n{command}" if command else ""
     uncounted = [_line("NOTE", each) for each in gate.notes if each.reason == "failed"][-_MOST_NOTES:]
     notes = "\n".join([_UNCOUNTED, *uncounted]) if uncounted else ""
-    heading = f"{_against(gate)}\n{opening or _opening(gate)}"
+    heading = f"{_against(gate)}\n{opening or _describe_answer(gate)}"
     parts = [waivers_text(gate) if with_waivers else "", heading, "\n".join(listed), notes, _how_to_waive(gate), ending]
     return "\n\n".join(filter(None, parts))
 
@@ -147,7 +147,7 @@ def _how_to_waive(gate: Gate) -> str:
     return f"Fix the code, and put the tests back. Only if this change was asked for: {command}" if ids else ""
 
 
-def _opening(gate: Gate) -> str:
+def _describe_answer(gate: Gate) -> str:
     if not gate.passed:
         return f"Gate closed: {plural(len(gate.blockers), 'blocker')}, {plural(len(gate.warnings), 'warning')}."
     counts = {"suite": gate.suites, "scenario": len(gate.proven) - gate.suites}

@@ -10,10 +10,10 @@ from wicked_testing.cli.output import Reply, note
 from wicked_testing.errors import WickedError
 from wicked_testing.install.doctor import check_command
 from wicked_testing.install.outcomes import Row, carry_out, failure
-from wicked_testing.install.plan import Wishes
+from wicked_testing.install.plan import InstallOptions
 from wicked_testing.install.self_test import self_test
 from wicked_testing.install.state import is_installed
-from wicked_testing.install.targets import Hosts, Target, hosts_in
+from wicked_testing.install.targets import Hosts, Target, read_hosts
 from wicked_testing.model.text import plural
 from wicked_testing.plugins.discovery import OUR_PACKAGE
 from wicked_testing.plugins.registry import BrokenPlugin, Registry
@@ -47,7 +47,7 @@ def chosen(hosts: Hosts, options: Options, default: list[str]) -> tuple[list[Tar
     """The targets, and a row for each name that is none."""
     path = options.path
     if path and not options.cli:
-        default = getattr(options, "assume_cli", None) or hosts_in(path) or [hosts.owner_of(path)]
+        default = getattr(options, "assume_cli", None) or read_hosts(path) or [hosts.owner_of(path)]
     targets, rows = [], []
     for name in dict.fromkeys(options.cli or default):
         try:
@@ -89,7 +89,7 @@ def change(options: Options, command: str) -> Reply:
             note(warning)
     if tested := bool(installs and targets and not options.skip_self_test and not options.dry_run):
         self_test()
-    wishes = Wishes(remove=command == "uninstall", force=options.force, hooks=installs and options.hooks)
+    wishes = InstallOptions(remove=command == "uninstall", force=options.force, hooks=installs and options.hooks)
     rows = [*carry_out(registry, skills, targets, wishes, options.dry_run), *rows]
     data = {
         "version": __version__,

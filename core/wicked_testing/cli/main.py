@@ -1,51 +1,19 @@
-"""The command table and the one error boundary."""
+"""Chooses the command, and is the one error boundary. Only the chosen command's module is imported."""
 
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import takewhile
 from types import ModuleType
 
+from wicked_testing import verbose
 from wicked_testing.cli.arguments import HelpWanted, Options, Parser
+from wicked_testing.cli.catalogue import COMMANDS, TOPICS
 from wicked_testing.cli.output import Reply, emit, emit_error
 from wicked_testing.errors import WickedError
 
-# Only the chosen command's module is imported.
-COMMANDS = {
-    "prove": "run what is not proven on this code, and give the gate's answer",
-    "waive": "declare that a change of behaviour is meant",
-    "setup": "make this folder a project",
-    "lint": "find mistakes in scenarios, running nothing",
-    "run": "run scenarios and seal the evidence",
-    "accept": "the same with a writer and an isolated reviewer",
-    "capture": "run any command as a one-step scenario",
-    "gate": "is everything proven on the code as it is now?",
-    "measure": "read testing tools' reports",
-    "assess": "a specialist's analysis and gates, recorded as a run",
-    "show": "one run's steps, checks and evidence",
-    "verify": "check that evidence is as it was sealed",
-    "insight": "ask about the history",
-    "stats": "count the records, and compare the index with them",
-    "tasks": "list, add or update tasks",
-    "strategy": "save or show the test strategy",
-    "report": "write HTML, JUnit, CTRF or Markdown",
-    "merge": "take in other machines' stores",
-    "reindex": "rebuild the index from the JSON records",
-    "prune": "delete old evidence and keep its history",
-    "install": "put the skills into AI CLIs",
-    "update": "refresh the installed skills",
-    "uninstall": "take them out again",
-    "status": "what is installed where",
-    "doctor": "find what is wrong, with the fix",
-    "check": "is this version in a range?",
-    "list-specialists": "the skills, and what each computes",
-    "contract": "the specialists' dispatch names",
-    "new-specialist": "start a specialist package of your own",
-    "version": "print the version",
-    "help": "list the commands, or explain one",
-}
-TOPICS = ("rules", "scenarios")  # what every skill shares
 _ALIASES = {"--version": "version", "-v": "version", "--help": "help", "-h": "help"}
 
 
@@ -93,13 +61,14 @@ def _dispatch(words: list[str]) -> Reply:
         name, options = parse(words)
     except HelpWanted as wanted:
         return Reply({"command": wanted.command, "help": wanted.text}, wanted.text)
+    verbose.switch(options.verbose)
     reply: Reply = _command(name).run(options)
     return reply
 
 
 def parse(words: list[str]) -> tuple[str, Options]:
-    while words[:1] == ["--json"]:
-        words = words[1:]
+    leading = list(takewhile(("--json", "--verbose").__contains__, words))
+    words = words[len(leading) :]
     name, *rest = words or ["help"]
     name = _ALIASES.get(name, name)
     topic = next((word for word in rest if not word.startswith("-")), None)
@@ -111,9 +80,13 @@ def parse(words: list[str]) -> tuple[str, Options]:
         close = get_close_matches(name, COMMANDS, n=1)
         hint = f"Did you mean `{close[0]}`?" if close else "`wicked-testing help` lists the commands."
         raise WickedError("ERR_USAGE", f"{name} is not a command.", hint)
+    return name, build_parser(name).parse([*leading, *rest])
+
+
+def build_parser(name: str) -> Parser:
     parser = Parser(name, _command(name).__doc__ or COMMANDS[name])
     _command(name).configure(parser)
-    return name, parser.parse(rest)
+    return parser
 
 
 def _command(name: str) -> ModuleType:

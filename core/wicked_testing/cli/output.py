@@ -24,7 +24,7 @@ class Reply(NamedTuple):
 
 def emit(reply: Reply, as_json: bool) -> int:
     if as_json:
-        _json({"ok": not reply.error, **(_described(reply.error) if reply.error else {}), **reply.data})
+        _json({"ok": not reply.error, **(_describe_error(reply.error) if reply.error else {}), **reply.data})
     elif text := reply.rendered():
         _write(sys.stdout, printable(text).rstrip("\n"))
     if reply.error and not as_json:
@@ -34,7 +34,7 @@ def emit(reply: Reply, as_json: bool) -> int:
 
 def emit_error(error: WickedError, as_json: bool) -> int:
     if as_json:
-        _json({"ok": False, **_described(error)})
+        _json({"ok": False, **_describe_error(error)})
     else:
         _write(sys.stderr, join_lines([*(f"{error.code}: {line}" for line in error.message.split("\n")), error.hint]))
     return 3
@@ -44,7 +44,7 @@ def note(message: str) -> None:
     _write(sys.stderr, inline(f"note: {message}"))
 
 
-def _described(error: WickedError) -> dict[str, str]:
+def _describe_error(error: WickedError) -> dict[str, str]:
     return {"code": error.code, "error": error.message, "hint": error.hint}
 
 

@@ -19,11 +19,11 @@ from wicked_testing.model.plan import Plan
 from wicked_testing.model.review import Attestation, Review
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.text import join_lines
-from wicked_testing.pipeline.acceptance import keeper
-from wicked_testing.pipeline.acceptance.phases import Stage, execute_and_park, parked_run, stage_of
-from wicked_testing.pipeline.acceptance.players import Reviewer
+from wicked_testing.pipeline.acceptance import background_run
+from wicked_testing.pipeline.acceptance.phases import Stage, execute_and_park, get_stage, parked_run
 from wicked_testing.pipeline.acceptance.prompts import writer_job
 from wicked_testing.pipeline.acceptance.reviewing import finish_reviewed, review_and_finish
+from wicked_testing.pipeline.acceptance.role_processes import Reviewer
 from wicked_testing.pipeline.known_secrets import project_secrets, with_scenario
 from wicked_testing.pipeline.run import begin
 from wicked_testing.pipeline.session import Job
@@ -56,7 +56,7 @@ def start_execution(ledger: Ledger, job: Job) -> Stage:
     if scenario.manual or not needs_agent:
         with job.session, begin(job) as live:
             return execute_and_park(job, live)
-    return _stage(ledger, *keeper.start(ledger, job))
+    return _stage(ledger, *background_run.start(ledger, job))
 
 
 def continue_execution(ledger: Ledger, options: Options) -> Stage:
@@ -66,15 +66,15 @@ def continue_execution(ledger: Ledger, options: Options) -> Stage:
         if absent := [name for name in options.attach if not Path(name).is_file()]:
             raise usage_error(f"There is no file {absent[0]} to attach.", "accept")
         attachments = tuple(str(Path(name).resolve()) for name in options.attach)
-        keeper.record(
+        background_run.record(
             ledger, run_id, Attestation(options.record, output, attachments, tuple(options.exec)), options.step
         )
-    return _stage(ledger, run_id, keeper.next_task(ledger, run_id))
+    return _stage(ledger, run_id, background_run.next_task(ledger, run_id))
 
 
 def review_phase(ledger: Ledger, run_name: str, review_file: str | None, reviewer: Reviewer | None) -> Stage:
     run_id = find_run(ledger, run_name)["id"]
-    stage = _stage(ledger, run_id, keeper.next_task(ledger, run_id))
+    stage = _stage(ledger, run_id, background_run.next_task(ledger, run_id))
     if not review_file and not (reviewer and stage.packet):
         return stage
     reply = read_text(review_file) if review_file else ""
@@ -93,7 +93,7 @@ def _stage(ledger: Ledger, run_id: str, task: dict[str, Any] | None) -> Stage:
     run = find_run(ledger, run_id)
     if run["status"] == "running":
         with parked_run(ledger, run_id) as (_, parked):
-            return stage_of(parked)
+            return get_stage(parked)
     result = read_result(evidence_folder(ledger, run_id))
     if not result or not audit_run(ledger, run)["intact"]:
         message = f"The run {run_id} is {run['status']} and has no intact result."
@@ -102,7 +102,7 @@ def _stage(ledger: Ledger, run_id: str, task: dict[str, Any] | None) -> Stage:
     return Stage(run_id, result=result)
 
 
-def reply_for(ledger: Ledger, stage: Stage, as_json: bool) -> Reply:
+def build_reply(ledger: Ledger, stage: Stage, as_json: bool) -> Reply:
     step = _next(ledger, stage)
     if not stage.result:
         waiting = {"run_id": stage.run_id, "scenario": step["task"]["scenario"], "verdict": None, "status": "running"}

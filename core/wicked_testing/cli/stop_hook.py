@@ -13,7 +13,7 @@ from wicked_testing.plugins.registry import Registry
 
 _WAY_OUT = (
     "Run `wicked-testing prove`, and do not say that the work passes unless the gate opens. If you cannot or should "
-    "not mend this now, you may finish: tell the user plainly what is failing or unproven. "
+    "not fix this now, you may finish: tell the user plainly what is failing or unproven. "
     "Do not weaken, skip or delete a test to get past."
 )
 

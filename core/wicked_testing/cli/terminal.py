@@ -68,6 +68,7 @@ class Terminal(Progress):
 
     def waiting(self, what: str) -> None:
         if what != self._activity.title:
+            super().waiting(what)
             self._activity.title, self._activity.line, self._activity.since = what, "", time.monotonic()
         self._spinner.start()
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from wicked_testing.errors import WickedError
 
-_encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: fields_of(value)).encode
+_encode = json.JSONEncoder(ensure_ascii=False, default=lambda value: get_fields(value)).encode
 
 
 def json_bytes(data: object) -> bytes:
@@ -22,7 +22,7 @@ def json_rows(data: Mapping[str, object]) -> bytes:
     return _utf8("{\n  " + ",\n  ".join([f'"{key}": {_rows(value)}' for key, value in data.items()]) + "\n}")
 
 
-def fields_of(value: Any) -> dict[str, object]:
+def get_fields(value: Any) -> dict[str, object]:
     return {field.name: getattr(value, field.name) for field in value.__attrs_attrs__}
 
 
@@ -39,7 +39,7 @@ def _utf8(text: str) -> bytes:
     return f"{text}\n".encode(errors="backslashreplace")
 
 
-class writing(AbstractContextManager[object]):
+class explain_write_errors(AbstractContextManager[object]):
     def __init__(self, path: Path | str) -> None:
         self._path = path
 
@@ -69,7 +69,7 @@ def sync(path: Path) -> None:
 def write_atomically(path: Path, data: bytes, staging: Path | None = None, *, synced: bool = True) -> None:
     """Readers see the old file or the whole new one."""
     temporary = (staging or path.parent) / f".{path.name}.{os.getpid()}.tmp"
-    with writing(path):
+    with explain_write_errors(path):
         try:
             start_writing(temporary, data)
             if synced:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 
-from wicked_testing.evidence.files import json_rows, writing
+from wicked_testing.evidence.files import explain_write_errors, json_rows
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.subject import Subject
 
@@ -46,7 +46,7 @@ class EvidenceFolder:
 
     def write_bytes(self, relative: str, chunks: Iterable[bytes], mode: int = 0o666) -> None:
         path = self.path / relative
-        with writing(path):
+        with explain_write_errors(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
                 file.writelines(chunks)

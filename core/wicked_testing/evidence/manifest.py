@@ -30,11 +30,11 @@ _KINDS = {
 }
 
 
-def files_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+def walk_files(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
     """Everything but real folders, by relative path. Links are not followed."""
     for entry in sorted(os.scandir(folder / prefix), key=lambda entry: entry.name):
         if entry.is_dir(follow_symlinks=False):
-            yield from files_in(folder, f"{prefix}{entry.name}/")
+            yield from walk_files(folder, f"{prefix}{entry.name}/")
         else:
             yield prefix + entry.name, entry
 
@@ -47,8 +47,8 @@ def hash_file(path: str | Path) -> str:
     return digest.hexdigest()
 
 
-def hashes_of(folder: Path) -> dict[str, str]:
-    return {name: hash_file(entry.path) for name, entry in files_in(folder) if entry.is_file(follow_symlinks=False)}
+def hash_all_files(folder: Path) -> dict[str, str]:
+    return {name: hash_file(entry.path) for name, entry in walk_files(folder) if entry.is_file(follow_symlinks=False)}
 
 
 def seal(folder: Path, run: RunResult, record: Mapping[str, Any], facts: RunFacts) -> None:
@@ -79,7 +79,7 @@ def seal(folder: Path, run: RunResult, record: Mapping[str, Any], facts: RunFact
 
 
 def _artifacts(folder: Path, captured_at: str) -> Iterator[dict[str, Any]]:
-    for relative, entry in files_in(folder):
+    for relative, entry in walk_files(folder):
         if relative != MANIFEST and entry.is_file(follow_symlinks=False):
             yield {
                 "name": entry.name,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from wicked_testing.evidence.files import fields_of
+from wicked_testing.evidence.files import get_fields
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
 from wicked_testing.model.result import RunResult
@@ -35,24 +35,24 @@ _USER_TEXT = {
 }
 
 
-def masked(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
+def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
     result: Any = value
     if isinstance(value, str):
         result = secrets.mask(value) if is_user_text else value
     elif isinstance(value, tuple):
-        result = tuple(masked(item, secrets, is_user_text) for item in value)
+        result = tuple(mask_fields(item, secrets, is_user_text) for item in value)
     elif not isinstance(value, TestResult) and attrs.has(kind := type(value)):
         names = (field.name for field in attrs.fields(kind))
-        result = kind(**{name: masked(getattr(value, name), secrets, name in _USER_TEXT) for name in names})
+        result = kind(**{name: mask_fields(getattr(value, name), secrets, name in _USER_TEXT) for name in names})
     return result  # type: ignore[no-any-return]
 
 
 def write_result(evidence: EvidenceFolder, run: RunResult) -> None:
     """`run` is already masked."""
-    summary = {name: value for name, value in fields_of(run).items() if name not in ("steps", "setup", "cleanup")}
+    summary = {name: value for name, value in get_fields(run).items() if name not in ("steps", "setup", "cleanup")}
     files = [f"{step.label}.json" for step in run.sections]
     for name, step in zip(files, run.sections, strict=True):
-        evidence.write_json(name, fields_of(step))
+        evidence.write_json(name, get_fields(step))
     evidence.write_json(SUMMARY, {"schema_version": _FORMAT, **summary, "step_files": files})
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from wicked_testing.evidence.manifest import MANIFEST, files_in, hash_file
+from wicked_testing.evidence.manifest import MANIFEST, hash_file, walk_files
 from wicked_testing.model.facts import FACT_NAMES
 
 Json = Mapping[str, Any]
@@ -40,7 +40,7 @@ def sealed_facts(manifest: Json) -> dict[str, Any]:
     )
 
 
-def problems_in(folder: Path, run: Json | None = None, verdicts: Sequence[Json] = ()) -> list[str]:
+def find_damage(folder: Path, run: Json | None = None, verdicts: Sequence[Json] = ()) -> list[str]:
     """With no run record, the folder is checked against its own manifest alone."""
     try:
         manifest, digest = read_manifest(folder)
@@ -52,7 +52,7 @@ def problems_in(folder: Path, run: Json | None = None, verdicts: Sequence[Json] 
 
 
 def changed_files(folder: Path, listed: Mapping[str, str]) -> Iterator[str]:
-    found = {relative: entry for relative, entry in files_in(folder) if relative != MANIFEST}
+    found = {relative: entry for relative, entry in walk_files(folder) if relative != MANIFEST}
     for relative in sorted(listed.keys() | found.keys()):
         if relative not in found:
             yield f"{relative} was removed"

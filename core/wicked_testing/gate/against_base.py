@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from wicked_testing import verbose
 from wicked_testing.change.base import Base, find_base
 from wicked_testing.change.edits import Change, Edit
 from wicked_testing.errors import WickedError
@@ -50,9 +51,12 @@ class OldTests(NamedTuple):
 
 
 class AgainstBase:
+    """The project's suites and scenarios beside those of its base."""
+
     def __init__(self, statuses: Statuses, given: str | None = None) -> None:
         self.statuses, self._ledger, content = statuses, statuses.ledger, statuses.content
         self.base = self.base_for(self._ledger.config.get("base"), given)
+        verbose.log(f"the base is {self.base.commit or 'not known'}: {self.base.label}")
         self.change: Change | None = None
         if self.base.commit:
             self.change = Change(self._ledger.root, self.base, content.project_files(), content.scenario_files)

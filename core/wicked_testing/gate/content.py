@@ -12,13 +12,13 @@ from wicked_testing.ledger.sources import GONE, Sources
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.scenario.files import DEFAULT_FOLDER, is_in_default_folder
 from wicked_testing.source import kinds
-from wicked_testing.source.fingerprint import differing, fingerprint
+from wicked_testing.source.fingerprint import find_differing, fingerprint
 from wicked_testing.source.git_hook import Outgoing
 from wicked_testing.source.globs import Globs
 from wicked_testing.source.listing import Listing, Source
 from wicked_testing.source.own_output import find_own_output
 
-Inputs = tuple[str, ...]
+Patterns = tuple[str, ...]
 
 
 class Content:
@@ -27,11 +27,11 @@ class Content:
     def __init__(self, source: Source, sources: Sources, scenario_files: set[str], outputs: set[str]) -> None:
         self.source, self.outputs, self.scenario_files = source, outputs, scenario_files
         self._sources = sources
-        self._files: dict[Inputs, Listing] = {}
-        self._changes: dict[tuple[str, Inputs], list[str] | None] = {}
-        self._fingerprints: dict[Inputs, str] = {}
+        self._files: dict[Patterns, Listing] = {}
+        self._changes: dict[tuple[str, Patterns], list[str] | None] = {}
+        self._fingerprints: dict[Patterns, str] = {}
 
-    def counting(self, paths: Iterable[str], inputs: Inputs) -> list[str]:
+    def counting(self, paths: Iterable[str], inputs: Patterns) -> list[str]:
         """Those of `paths` that count for a scenario with these inputs."""
         found = [path for path in paths if path not in self.outputs and not kinds.is_task_list(path)]
         if self._sources.not_source:
@@ -56,17 +56,17 @@ class Content:
     def without(self, outputs: set[str]) -> "Content":
         return Content(self.source, self._sources, self.scenario_files, self.outputs | outputs)
 
-    def files(self, inputs: Inputs = ()) -> Listing:
+    def files(self, inputs: Patterns = ()) -> Listing:
         if inputs not in self._files:
             self._files[inputs] = {path: self.source.files[path] for path in self.counting(self.source.files, inputs)}
         return self._files[inputs]
 
-    def fingerprint(self, inputs: Inputs = ()) -> str:
+    def fingerprint(self, inputs: Patterns = ()) -> str:
         if inputs not in self._fingerprints:
             self._fingerprints[inputs] = fingerprint(self.files(inputs))
         return self._fingerprints[inputs]
 
-    def changed_since(self, facts: RunFacts, inputs: Inputs) -> list[str] | None:
+    def changed_since(self, facts: RunFacts, inputs: Patterns) -> list[str] | None:
         """The files in which a run's source differs from this. None when it differs and they are not known."""
         if facts.source_fingerprint == self.fingerprint(inputs):
             return []
@@ -75,12 +75,12 @@ class Content:
             self._changes[key] = self._compare(facts, inputs)
         return self._changes[key]
 
-    def _compare(self, facts: RunFacts, inputs: Inputs) -> list[str] | None:
+    def _compare(self, facts: RunFacts, inputs: Patterns) -> list[str] | None:
         then = self._sources.listing(facts.source_fingerprint)
         if then is None:
             return self.counting(self._sources.changed_in_git(facts.commit), inputs) or None
         # A file that counted then may have turned out to be an output or a scenario.
-        return self.counting(differing(then, self.files(inputs)), inputs)
+        return self.counting(find_differing(then, self.files(inputs)), inputs)
 
     def _is_local_settings(self, path: str) -> bool:
         """Nobody thinks of the project's .env when listing inputs."""
@@ -88,6 +88,8 @@ class Content:
 
 
 class ContentReader:
+    """Reads the source, and works out which of its files count."""
+
     def __init__(self, ledger: Ledger, scenario_paths: Iterable[str] = ()) -> None:
         self._ledger = ledger
         self.sources = Sources(ledger)

@@ -21,6 +21,8 @@ _WORDS = {"skipped": "is now skipped", "expected-failure": "is now expected to f
 
 
 class DroppedTests:
+    """Finds tests that ran in this checkout before, and no longer run."""
+
     def __init__(self, against: AgainstBase, found: Sequence[Status]) -> None:
         self._against, self._statuses, self._found = against, against.statuses, found
         self._ledger = self._statuses.ledger

@@ -14,12 +14,12 @@ from wicked_testing.source.globs import Globs
 
 
 def find_loosened_settings(against: AgainstBase) -> Objection | None:
-    happened = dict(_loosened(against)) if against.change else {}
+    happened = dict(_list_loosened(against)) if against.change else {}
     detail = "the change alters settings so that less of it is looked at"
     return about_tests(None, "settings-loosened", detail, happened) if happened else None
 
 
-def _loosened(against: AgainstBase) -> Iterator[tuple[str, str]]:
+def _list_loosened(against: AgainstBase) -> Iterator[tuple[str, str]]:
     """Each setting with its new value, so that a waiver covers no other value."""
     assert against.change
     old, new = against.old_config, against.statuses.ledger.config

@@ -8,6 +8,8 @@ from wicked_testing.model.index import Record
 
 
 class Run(NamedTuple):
+    """A recorded run, with the facts that decide what it proves."""
+
     record: Record
     status: str
     facts: RunFacts
@@ -25,7 +27,7 @@ class Run(NamedTuple):
         return bool(self.record.get("pruned_at"))
 
 
-def last_of(runs: Sequence[Run]) -> Run:
+def pick_latest(runs: Sequence[Run]) -> Run:
     return max(runs, key=lambda run: (run.facts.began, run.record["started_at"]))
 
 
@@ -43,5 +45,5 @@ def not_replaced(unproven: Sequence[Run], passes: Sequence[Run]) -> list[Run]:
     by_checkout: dict[str, list[Run]] = {}
     for run in passes:
         by_checkout.setdefault(run.facts.checkout, []).append(run)
-    last_passes = [last_of(runs) for runs in by_checkout.values()]
+    last_passes = [pick_latest(runs) for runs in by_checkout.values()]
     return [run for run in unproven if not any(replaces(each, run) for each in last_passes)]

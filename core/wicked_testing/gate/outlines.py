@@ -15,8 +15,8 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.scenario import Operand, Scenario
 from wicked_testing.model.suite import Suite
 from wicked_testing.plugins.discovery import stamp_installation
-from wicked_testing.runner.plain import may_run_code
 from wicked_testing.scenario.files import ScenarioFile, read_text
+from wicked_testing.shell_syntax.plain import may_run_code
 
 _TEST_SCRIPT = re.compile(r"(?i)[\w./-]*(?:test|check|spec|verify|lint|\bci)[\w./-]*\.(?:sh|bash)\b")
 
@@ -33,7 +33,7 @@ class Outline(NamedTuple):
     suite: Suite | None = None
 
 
-def outline_of(scenario: Scenario) -> Outline:
+def make_outline(scenario: Scenario) -> Outline:
     suite = scenario.suite
     folders = (".", suite.dir if suite else posixpath.dirname(scenario.path))
     baselines = [check for check in scenario.all_checks if check.operator == "EQUIVALENT_TO_BASELINE"]
@@ -76,7 +76,7 @@ class Outlines:
             name, sha256, inputs, test_inputs, runs_code = self._known[key]
             outline = Outline(name, sha256, tuple(inputs), tuple(test_inputs), runs_code, parse)
         except (KeyError, ValueError, TypeError):
-            outline = outline_of(parse())
+            outline = make_outline(parse())
         self._used[key] = outline[:5]
         return outline
 

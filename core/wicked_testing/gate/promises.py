@@ -22,7 +22,10 @@ _NARROWED = "its command leaves tests out, and the base has no command to compar
 
 
 class Promises:
-    """With `trusted`, only the comparisons with those keys count."""
+    """What the base's tests promise, and whether the change keeps to it.
+
+    With `trusted`, only the comparisons with those keys count.
+    """
 
     def __init__(
         self, against: AgainstBase, found: Sequence[Status], with_removed: bool, trusted: Collection[str] | None = None
@@ -67,7 +70,7 @@ class Promises:
         self.notes += (Objection(name, "comparison", _NARROWED) for name in self.against.narrow_and_new(self.found))
         if self._with_removed:
             raised += filter(None, [find_loosened_settings(self.against)])
-        return [left for objection in _merged(raised) if (left := self._waive(objection))]
+        return [left for objection in _merge_objections(raised) if (left := self._waive(objection))]
 
     def failing_tests(self, status: Status) -> dict[str, str]:
         if status.state != "failed" or not status.run:
@@ -165,7 +168,7 @@ class Promises:
         return objection.only(left) if left or not objection.happened else None
 
 
-def _merged(objections: Sequence[Objection]) -> list[Objection]:
+def _merge_objections(objections: Sequence[Objection]) -> list[Objection]:
     """One for each suite and reason."""
     merged: dict[tuple[str | None, str], Objection] = {}
     for each in objections:

@@ -1,7 +1,7 @@
 """Which evidence and files the gate's answer rests on."""
 
 from wicked_testing.change.waivers import WAIVERS
-from wicked_testing.gate.order import last_of
+from wicked_testing.gate.order import pick_latest
 from wicked_testing.gate.rules import judge
 from wicked_testing.gate.status import Statuses
 from wicked_testing.ledger.config import CONFIG, FOLDER
@@ -10,13 +10,13 @@ from wicked_testing.ledger.records import TABLES
 from wicked_testing.scenario.files import DEFAULT_FOLDER
 
 
-def runs_relied_on(ledger: Ledger) -> set[str]:
+def find_runs_relied_on(ledger: Ledger) -> set[str]:
     """The runs whose evidence decides where something stands on today's code."""
     statuses = Statuses(ledger)
     needed = set(judge(statuses).cited)
     for status in map(statuses.of, (*statuses.scope.items, *statuses.scope.others)):
         if status.run and status.current and (status.item.kind != "other" or status.run.facts.specialist):
-            needed |= {status.run.id, last_of(status.runs).id}
+            needed |= {status.run.id, pick_latest(status.runs).id}
             needed |= {run.id for run in status.runs if statuses.rejection_in(run)}
     return needed
 

@@ -22,8 +22,8 @@ from wicked_testing.model.clock import timestamp
 from wicked_testing.model.gate import Gate, Objection
 from wicked_testing.model.index import Record
 from wicked_testing.model.text import one_line, plural
-from wicked_testing.model.verdicts import verdict_of
-from wicked_testing.source.fingerprint import differing
+from wicked_testing.model.verdicts import get_verdict
+from wicked_testing.source.fingerprint import find_differing
 from wicked_testing.source.git import answer
 from wicked_testing.source.git_hook import Outgoing, find_outgoing
 from wicked_testing.source.globs import compile_glob
@@ -50,7 +50,7 @@ def check_gate(
     return judge(Statuses(ledger, paths), allow_unreviewed, strict, base)
 
 
-def promises_of(
+def read_promises(
     statuses: Statuses, base: str | None, part: Part | None = None, trusted: Collection[str] | None = None
 ) -> Promises:
     wanted = None if part is None else {(item.name, item.path) for item in part.items}
@@ -69,7 +69,7 @@ def judge(
     """With `trusted`, only the comparisons with those keys count."""
 
     def judge_content() -> Gate:
-        return _judge_content(promises_of(statuses, base, part, trusted), allow_unreviewed, strict, part is None)
+        return _judge_content(read_promises(statuses, base, part, trusted), allow_unreviewed, strict, part is None)
 
     outgoing, on_disk = find_outgoing(statuses.ledger.root), statuses.content
     if not outgoing:
@@ -77,7 +77,7 @@ def judge(
     for each in outgoing:
         statuses.content = statuses.reader.read_outgoing(each, on_disk.source)
         gate = judge_content()._replace(subject=each.label)
-        changed = differing(on_disk.source.files, statuses.content.source.files)
+        changed = find_differing(on_disk.source.files, statuses.content.source.files)
         # Definitions are read from the disk, so they must be the same there.
         redefined = [
             path for path in changed if path in on_disk.scenario_files and path in statuses.content.source.files
@@ -106,7 +106,7 @@ def _has_other_config(ledger: Ledger, outgoing: Outgoing) -> bool:
 def _judge_content(promises: Promises, allow_unreviewed: bool, strict: bool, whole: bool) -> Gate:
     against, statuses, found = promises.against, promises.against.statuses, promises.found
     others = [statuses.of(item) for item in statuses.scope.others] if whole else []
-    own = [(status, _blocker(promises, status, allow_unreviewed)) for status in found]
+    own = [(status, find_blocker(promises, status, allow_unreviewed)) for status in found]
     of_the_change = promises.blockers(others)
     blockers = [*(objection for _, objection in own if objection), *of_the_change]
     blockers += [Objection(None, "tampered", problem) for problem in statuses.unreadable]
@@ -156,7 +156,7 @@ def _follow_with_anchor(against: AgainstBase, blockers: Sequence[Objection], is_
         move_anchor(sources, head, change.then if head == change.commit else read_commit(change.root, head), change.now)
 
 
-def _blocker(promises: Promises, status: Status, allow_unreviewed: bool) -> Objection | None:
+def find_blocker(promises: Promises, status: Status, allow_unreviewed: bool) -> Objection | None:
     statuses, item, run = promises.against.statuses, status.item, status.run
     if item.problem or not run:
         return Objection(item.name, "never-run", item.problem or "it has never been run")
@@ -196,7 +196,7 @@ def _describe_failure(ledger: Ledger, status: Status, run: Run) -> str:
 
 
 def _describe_staleness(statuses: Statuses, status: Status, run: Run) -> Objection:
-    item, verdict = status.item, verdict_of(run.status)
+    item, verdict = status.item, get_verdict(run.status)
     if statuses.has_empty_inputs(item):
         return Objection(item.name, "stale", "its inputs match no file, so no edit could make it run again. Fix them")
     if run.pruned and run.passed:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from attrs import evolve
 
 from wicked_testing.errors import WickedError
-from wicked_testing.gate.outlines import Outline, Outlines, find_operand_problem, outline_of
+from wicked_testing.gate.outlines import Outline, Outlines, find_operand_problem, make_outline
 from wicked_testing.ledger.config import Config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import active_scenarios
@@ -20,7 +20,7 @@ from wicked_testing.model.index import Record
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.suite import Suite
 from wicked_testing.model.text import MASK
-from wicked_testing.scenario.capture import as_scenario, script_of
+from wicked_testing.scenario.capture import as_scenario, join_command
 from wicked_testing.scenario.faults import NotAScenario
 from wicked_testing.scenario.files import DEFAULT_FOLDER, list_files
 
@@ -69,7 +69,9 @@ class Item(NamedTuple):
         return bool(self.scenario and open_questions(self.scenario))
 
 
-class Coverage(NamedTuple):
+class GateScope(NamedTuple):
+    """What the gate covers, and what else the history holds."""
+
     items: list[Item]  # what the gate covers
     others: list[Item]  # unnamed captures, assessments, and what has been removed
 
@@ -84,7 +86,7 @@ def hash_definition(scenario: Scenario | Outline, settings: str) -> str:
     return hashlib.sha256(f"{scenario.sha256} {settings}".encode()).hexdigest() if settings else scenario.sha256
 
 
-def read_scope(ledger: Ledger, paths: Sequence[str] = ()) -> Coverage:
+def read_scope(ledger: Ledger, paths: Sequence[str] = ()) -> GateScope:
     """With `paths`, only the scenarios there. Otherwise scenarios/, other files that have been run, and the suites."""
     records = active_scenarios(ledger)
     items = _read_files(ledger, paths or _everywhere(ledger, records), is_whole=not paths)
@@ -105,7 +107,7 @@ def read_scope(ledger: Ledger, paths: Sequence[str] = ()) -> Coverage:
     if paths:
         folders = [Path(path).resolve() for path in paths]
         others = [o for o in others if o.path and any((ledger.root / o.path).is_relative_to(f) for f in folders)]
-    return Coverage(items, others)
+    return GateScope(items, others)
 
 
 def suite_scenario(ledger: Ledger, suite: Suite) -> Scenario:
@@ -145,7 +147,7 @@ def _everywhere(ledger: Ledger, records: Sequence[Record]) -> list[str]:
 def _suites(ledger: Ledger, records: Sequence[Record]) -> Iterator[Item]:
     declared = read_suites(ledger.config)
     for name, suite in declared.items():
-        yield Item("suite", name, outline=outline_of(suite_scenario(ledger, suite)), in_config=True)
+        yield Item("suite", name, outline=make_outline(suite_scenario(ledger, suite)), in_config=True)
     newest_last = sorted(records, key=lambda record: str(record.get("updated_at")))
     captured = {
         each["name"]: each["capture"] for each in newest_last if each.get("capture") and not each.get("source_path")
@@ -154,7 +156,7 @@ def _suites(ledger: Ledger, records: Sequence[Record]) -> Iterator[Item]:
         item = Item("suite", name, problem=f"its record cannot be read. Run `capture --name {name}` again")
         with suppress(ValueError, TypeError, LookupError, AttributeError, WickedError):
             scenario = suite_scenario(ledger, _suite_from_words(name, captured[name]))
-            item = Item("suite", name, outline=outline_of(scenario))
+            item = Item("suite", name, outline=make_outline(scenario))
         yield item
 
 
@@ -163,7 +165,7 @@ def _suite_from_words(name: str, words: Sequence[str]) -> Suite:
     flags = [word.partition("=") for word in words[2:split]]
     suite = Suite(
         name,
-        script_of(words[split + 1 :]),
+        join_command(words[split + 1 :]),
         words[0],
         asserts=tuple(value for flag, _, value in flags if flag == "--assert"),
         allow=tuple(value for flag, _, value in flags if flag == "--allow"),

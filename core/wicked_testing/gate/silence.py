@@ -14,7 +14,7 @@ from typing import Any
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import write_atomically
-from wicked_testing.ledger.catch_up import signature_of
+from wicked_testing.ledger.catch_up import make_signature
 from wicked_testing.ledger.config import FOLDER, find_root
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.sources import Sources
@@ -65,7 +65,7 @@ class Silence:
             (self._root / _FILE).unlink()
 
     def hash_state(self, source: Source, paths: Sequence[str]) -> str:
-        stamps = [status and signature_of(status) for status in map(self._stat, paths)]
+        stamps = [status and make_signature(status) for status in map(self._stat, paths)]
         code = [source.commit, fingerprint(source.files), sorted(source.untracked), self._branches]
         return hashlib.sha256(json.dumps([code, stamps, self._flags, stamp_installation()]).encode()).hexdigest()
 

@@ -7,8 +7,8 @@ from wicked_testing.errors import WickedError
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.model.verdicts import verdict_of
-from wicked_testing.plugins.specialists import assessment_of
+from wicked_testing.model.verdicts import get_verdict
+from wicked_testing.plugins.specialists import get_assessment
 
 
 class Standing(NamedTuple):
@@ -55,7 +55,7 @@ def _without_run(ledger: Ledger, item: Item) -> Standing:
     for check in (check for step in (item.scenario.steps if item.scenario else ()) for check in step.all_checks):
         if check.operator == "SATISFIES" and check.operands:
             with suppress(WickedError):
-                names.add(assessment_of(ledger.registry, check.operands[0].text)[0])
+                names.add(get_assessment(ledger.registry, check.operands[0].text)[0])
     return Standing("capture" if item.kind == "suite" else "scenario", item.name, item.path, tuple(sorted(names)))
 
 
@@ -64,7 +64,7 @@ def _with_run(statuses: Statuses, status: Status, standing: Standing) -> Standin
         return standing
     return standing._replace(
         run_id=status.run.id,
-        verdict=verdict_of(status.run.status),
+        verdict=get_verdict(status.run.status),
         started_at=str(status.run.record["started_at"]),
         fresh=status.current,
         intact=not statuses.unreadable and not status.problems,

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wicked_testing.evidence.verify import read_manifest, sealed_facts
-from wicked_testing.gate.content import ContentReader, Inputs
-from wicked_testing.gate.order import Run, last_of, not_replaced
+from wicked_testing.gate.content import ContentReader, Patterns
+from wicked_testing.gate.order import Run, not_replaced, pick_latest
 from wicked_testing.gate.scope import Item, hash_definition, hash_settings, read_scope
 from wicked_testing.ledger.audit import audit_run
 from wicked_testing.ledger.ledger import Ledger
@@ -19,7 +19,7 @@ from wicked_testing.source.globs import Globs
 
 if TYPE_CHECKING:
     from wicked_testing.model.result import RunResult
-    from wicked_testing.model.review import Answer
+    from wicked_testing.model.review import ReviewAnswer
     from wicked_testing.model.tests import TestResult
 
 State = Literal["proven", "never-run", "failed", "stale", "tampered", "unreviewed", "wrong-code"]
@@ -29,13 +29,15 @@ _TABLES_READ = ("projects", "scenarios", "runs", "verdicts")
 
 
 class Status(NamedTuple):
+    """Where one scenario or suite stands on the code as it is now."""
+
     item: Item
     state: State
     run: Run | None = None  # the one that decides; when none is current, the last one
     current: bool = False  # that run has today's inputs, definition and settings
     runs: Sequence[Run] = ()  # the current runs that the answer rests on
     problems: Sequence[str] = ()  # with that run's evidence
-    rejection: "Answer | None" = None  # a reviewer's FAIL that only another review can replace
+    rejection: "ReviewAnswer | None" = None  # a reviewer's FAIL that only another review can replace
 
     @property
     def fails_on(self) -> str | None:
@@ -76,7 +78,7 @@ class Statuses:
             runs += [view for view in views if self.is_current(item, view)]
         status = self._decide(item, runs) if runs else Status(item, "stale", views[0])
         # A PASS that replaced a FAIL must be sound too, when an earlier, reviewed one is the proof.
-        checked = [status.run, last_of(runs) if status.state == "proven" else None]
+        checked = [status.run, pick_latest(runs) if status.state == "proven" else None]
         for run in {run.id: run for run in checked if run}.values():
             if problems := audit_run(self.ledger, run.record)["problems"]:
                 return status._replace(state="tampered", run=run, problems=problems)
@@ -143,30 +145,30 @@ class Statuses:
 
         return read_tests(evidence_folder(self.ledger, run.id))
 
-    def rejection_in(self, run: Run) -> "Answer | None":
+    def rejection_in(self, run: Run) -> "ReviewAnswer | None":
         result = self.read_result(run) if run.status == "failed" else None
         return next((answer for answer in result.answers if answer.verdict == "FAIL"), None) if result else None
 
     def _decide(self, item: Item, runs: list[Run]) -> Status:
         passes, unproven = [run for run in runs if run.passed], [run for run in runs if not run.passed]
         if standing := not_replaced(unproven, passes):
-            return Status(item, "failed", last_of(standing), True, runs)
+            return Status(item, "failed", pick_latest(standing), True, runs)
         proofs = [run for run in passes if not run.pruned]
         if not proofs:
-            return Status(item, "stale", last_of(passes), False, runs)
+            return Status(item, "stale", pick_latest(passes), False, runs)
         if all(run.facts.elsewhere for run in proofs):
-            return Status(item, "wrong-code", last_of(proofs), False, runs)
+            return Status(item, "wrong-code", pick_latest(proofs), False, runs)
         proofs = [run for run in proofs if not run.facts.elsewhere]
-        if not last_of(proofs).facts.unreviewed:
-            return Status(item, "proven", last_of(proofs), True, runs)
+        if not pick_latest(proofs).facts.unreviewed:
+            return Status(item, "proven", pick_latest(proofs), True, runs)
         # A plain rerun undoes no review, whether that passed or failed.
         reviewed = [run for run in proofs if not run.facts.unreviewed]
         rejection = next(filter(None, map(self.rejection_in, not_replaced(unproven, reviewed))), None)
         if reviewed and not rejection:
-            return Status(item, "proven", last_of(reviewed), True, runs)
-        return Status(item, "unreviewed", last_of(proofs), True, runs, rejection=rejection)
+            return Status(item, "proven", pick_latest(reviewed), True, runs)
+        return Status(item, "unreviewed", pick_latest(proofs), True, runs, rejection=rejection)
 
-    def _current_runs(self, item: Item, inputs: Inputs) -> list[Run]:
+    def _current_runs(self, item: Item, inputs: Patterns) -> list[Run]:
         definition = self.definition_of(item)
         rows = self.rows_on(item, self.content.fingerprint(inputs))
         rows = [row for row in rows if definition in (None, row.get("scenario_sha256"))]

@@ -33,6 +33,8 @@ def forget_stops(root: Path) -> None:
 
 
 class Stops:
+    """What the stop hook has said to one session."""
+
     def __init__(self, root: Path, session: str) -> None:
         self._path = root / _FOLDER / f"{_hash(session)}.json"
         self._known: dict[str, Any] = {}

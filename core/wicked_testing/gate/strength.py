@@ -27,7 +27,10 @@ class NewTestsDue(NamedTuple):
 
 
 class TestStrength:
-    """Lines and mutants are about all the tests together, so they are known only with `is_whole`, and when all pass."""
+    """How well the tests test a change.
+
+    Lines and mutants are about all the tests together, so they are known only with `is_whole`, and when all pass.
+    """
 
     __test__ = False
 

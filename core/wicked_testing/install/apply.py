@@ -8,19 +8,19 @@ from pathlib import Path
 from attrs import evolve
 
 from wicked_testing.install import disk
-from wicked_testing.install.plan import Plan
+from wicked_testing.install.plan import InstallPlan
 from wicked_testing.install.receipt import MARKER, RECEIPT, Hashes, HostEntry, Receipt
 
 BACKUPS = "wicked-testing-backup"  # beside skills/, where no host looks
 
 
-def check_writable(plan: Plan) -> None:
+def check_writable(plan: InstallPlan) -> None:
     written = (change.path for change in plan.changes if change.action != "keep")
     for path in {path.parent: path for path in (plan.targets[0].skills / RECEIPT, *plan.swept, *written)}.values():
         disk.require_writable(path)
 
 
-def apply_plan(plan: Plan) -> Path | None:
+def apply_plan(plan: InstallPlan) -> Path | None:
     """Returns the backup's folder, when one was made."""
     root, folder = plan.targets[0].root, plan.targets[0].skills
     backup = root / BACKUPS / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:6]}"
@@ -48,7 +48,7 @@ def apply_plan(plan: Plan) -> Path | None:
     return backup if moved else None
 
 
-def _tidy(plan: Plan, moved: list[Path]) -> None:
+def _tidy(plan: InstallPlan, moved: list[Path]) -> None:
     before, folder = plan.before or Receipt(), plan.targets[0].skills
     disk.clear_staged(folder)
     disk.tidy((folder / name for name in before.files), folder)

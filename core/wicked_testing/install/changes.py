@@ -5,24 +5,24 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wicked_testing.install.receipt import Hashes, digest
-from wicked_testing.install.rendering import Content
+from wicked_testing.install.rendering import FileContent
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     action: Literal["write", "remove", "keep", "back-up"]  # keep: the file is the user's, or they edited it
     path: Path
-    content: Content = Content(b"")
+    content: FileContent = FileContent(b"")
 
 
-class Comparison(NamedTuple):
-    changes: list[Change]
+class FolderDifference(NamedTuple):
+    changes: list[FileChange]
     hashes: Hashes  # for the receipt, afterwards
 
 
 def compare(
-    folder: Path, wanted: Mapping[str, Content], recorded: Hashes, force: bool, swept: Sequence[Path]
-) -> Comparison:
-    result, foreign = Comparison([], {}), set()
+    folder: Path, wanted: Mapping[str, FileContent], recorded: Hashes, force: bool, swept: Sequence[Path]
+) -> FolderDifference:
+    result, foreign = FolderDifference([], {}), set()
     # A skill's SKILL.md comes first: when that is the user's own, the whole skill is.
     for name in sorted({*wanted, *recorded}, key=lambda name: (not name.endswith("/SKILL.md"), name)):
         path, content, skill = folder / name, wanted.get(name), name.partition("/")[0]
@@ -35,7 +35,7 @@ def compare(
             continue
         is_ours = now in (None, goal, *recorded.get(name, ()))
         if not is_ours and not force:
-            result.changes.append(Change("keep", path))
+            result.changes.append(FileChange("keep", path))
             if name in recorded and content:
                 result.hashes[name] = recorded[name]
             elif name not in recorded and name == f"{skill}/SKILL.md":
@@ -47,13 +47,13 @@ def compare(
     return result
 
 
-def _changes(path: Path, content: Content | None, is_ours: bool) -> Iterator[Change]:
+def _changes(path: Path, content: FileContent | None, is_ours: bool) -> Iterator[FileChange]:
     if not is_ours:
-        yield Change("back-up", path)
+        yield FileChange("back-up", path)
     if content:
-        yield Change("write", path, content)
+        yield FileChange("write", path, content)
     elif is_ours:
-        yield Change("remove", path)
+        yield FileChange("remove", path)
 
 
 def _hash_of(path: Path) -> str | None:

@@ -16,7 +16,7 @@ def require_writable(path: Path) -> None:
     folder = next(folder for folder in path.resolve().parents if os.path.lexists(folder))
     if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
         why = "cannot be written to" if folder.is_dir() else "is not a folder"
-        raise WickedError("ERR_TARGET_UNWRITABLE", f"{folder} {why}.", "Mend that, or choose a folder with --path.")
+        raise WickedError("ERR_TARGET_UNWRITABLE", f"{folder} {why}.", "Fix that, or choose a folder with --path.")
 
 
 def write(path: Path, data: bytes, executable: bool = False) -> None:

@@ -12,21 +12,21 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.install.changes import Change
+from wicked_testing.install.changes import FileChange
 from wicked_testing.install.disk import left_by_a_kill
 from wicked_testing.install.receipt import HostEntry, stays_inside
-from wicked_testing.install.rendering import Content
+from wicked_testing.install.rendering import FileContent
 from wicked_testing.install.targets import Target
 from wicked_testing.model.hosts import StopHook, StopScript
 from wicked_testing.plugins.registry import Registry
 
 
 class HookPlan(NamedTuple):
-    changes: list[Change]
+    changes: list[FileChange]
     command: str = ""
     made_file: bool = False
     advice: str = ""
-    files: Mapping[str, Content] = MappingProxyType({})  # of ours, kept like the host's other files
+    files: Mapping[str, FileContent] = MappingProxyType({})  # of ours, kept like the host's other files
 
 
 def our_program() -> str | None:
@@ -51,7 +51,7 @@ def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: boo
     hook = describe_hook(registry, target, command) if wanted or before.hook else None
     if isinstance(hook, StopScript):
         return (
-            HookPlan([], command, False, hook.advice, {hook.file: Content(hook.text.encode())})
+            HookPlan([], command, False, hook.advice, {hook.file: FileContent(hook.text.encode())})
             if wanted
             else HookPlan([])
         )
@@ -71,16 +71,16 @@ def plan_hook(registry: Registry, target: Target, before: HostEntry, wanted: boo
         raise WickedError("ERR_SETTINGS_INVALID", f"The hooks in {path} cannot be read: {error}.", hint) from None
     made, changes = not path.is_symlink() and (before.made_hook_file or not path.exists()), []
     if not wanted and made and new in ({}, hook.required):
-        changes = [Change("remove", path)] if path.exists() else []
+        changes = [FileChange("remove", path)] if path.exists() else []
     elif new != old:
         indent = found[1] if (found := re.search(r"\n([ \t]+)", text)) else "  "
         data = (json.dumps(new, indent=indent, ensure_ascii=False) + "\n").encode(errors="surrogateescape")
-        changes = [Change("write", path, Content(data))]
+        changes = [FileChange("write", path, FileContent(data))]
     # Replacing a file needs no right to the file itself, but the user has said that it is not to change.
     if changes and path.exists() and not os.access(path, os.W_OK):
         hint = f"Make it writable, or {edit} it yourself. Then run this again."
         raise WickedError("ERR_TARGET_UNWRITABLE", f"{path} is read-only.", hint)
-    changes += [Change("remove", staged) for staged in left_by_a_kill(path)]
+    changes += [FileChange("remove", staged) for staged in left_by_a_kill(path)]
     return HookPlan(changes, command, made, hook.advice) if wanted else HookPlan(changes)
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from wicked_testing.errors import WickedError
 from wicked_testing.install.apply import apply_plan, check_writable
-from wicked_testing.install.plan import Plan, Wishes, make_plan
+from wicked_testing.install.plan import InstallOptions, InstallPlan, make_plan
 from wicked_testing.install.state import duplicates
 from wicked_testing.install.targets import Target
-from wicked_testing.ledger.lock import locked
+from wicked_testing.ledger.lock import lock_folder
 from wicked_testing.model.skill import Skill
 from wicked_testing.plugins.registry import Registry
 
@@ -19,7 +19,7 @@ Row = dict[str, Any]
 
 
 def carry_out(
-    registry: Registry, skills: Sequence[Skill], targets: Sequence[Target], wishes: Wishes, dry_run: bool
+    registry: Registry, skills: Sequence[Skill], targets: Sequence[Target], wishes: InstallOptions, dry_run: bool
 ) -> list[Row]:
     groups: dict[str, list[Target]] = {}
     for target in targets:
@@ -46,11 +46,11 @@ def failure(name: str, error: WickedError) -> Row:
 
 
 def _one_folder(
-    registry: Registry, skills: Sequence[Skill], group: list[Target], wishes: Wishes, dry_run: bool
+    registry: Registry, skills: Sequence[Skill], group: list[Target], wishes: InstallOptions, dry_run: bool
 ) -> list[Row]:
     # The folder itself may not exist yet, and a dry run must not make it.
     above = next(folder for folder in (Path.home(), Path(group[0].root.anchor)) if folder.is_dir())
-    with nullcontext() if dry_run else locked(above):
+    with nullcontext() if dry_run else lock_folder(above):
         plan, backup = make_plan(registry, skills, group, wishes), None
         if not plan.is_idle:
             check_writable(plan)
@@ -58,7 +58,7 @@ def _one_folder(
     return list(_rows(plan, wishes, backup))
 
 
-def _rows(plan: Plan, wishes: Wishes, backup: Path | None) -> Iterator[Row]:
+def _rows(plan: InstallPlan, wishes: InstallOptions, backup: Path | None) -> Iterator[Row]:
     for target in plan.targets:
         had = bool(plan.before and target.name in plan.before.hosts)
         if wishes.remove:

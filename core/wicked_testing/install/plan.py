@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from wicked_testing import __version__
 from wicked_testing.errors import WickedError
-from wicked_testing.install.changes import Change, compare
+from wicked_testing.install.changes import FileChange, compare
 from wicked_testing.install.disk import left_by_a_kill
 from wicked_testing.install.hooks import plan_hook
 from wicked_testing.install.legacy import legacy_paths
@@ -21,20 +21,20 @@ from wicked_testing.plugins.registry import Registry
 
 
 @frozen(kw_only=True)
-class Wishes:
+class InstallOptions:
     remove: bool = False
     force: bool = False
     hooks: bool = False
 
 
 @frozen(kw_only=True)
-class Plan:
+class InstallPlan:
     targets: Sequence[Target]  # all have the same real skills folder
     before: Receipt | None
     after: Receipt | None
     marker: str | None
     swept: list[Path]
-    changes: list[Change]
+    changes: list[FileChange]
     advice: dict[str, list[str]]
 
     @property
@@ -50,7 +50,9 @@ class Plan:
         return [change.path for change in self.changes if change.action == action]
 
 
-def make_plan(registry: Registry, skills: Sequence[Skill], targets: Sequence[Target], wishes: Wishes) -> Plan:
+def make_plan(
+    registry: Registry, skills: Sequence[Skill], targets: Sequence[Target], wishes: InstallOptions
+) -> InstallPlan:
     folder = targets[0].skills
     before, marker = read_receipt(folder), read_marker(folder)
     old = before or Receipt(made_folders=sum(not path.exists() for path in (folder, *folder.parents)))
@@ -59,7 +61,7 @@ def make_plan(registry: Registry, skills: Sequence[Skill], targets: Sequence[Tar
     ours = [skill.name for skill in skills if skill.package == OUR_PACKAGE]
     swept = list({p.parent.resolve() / p.name: p for target in targets for p in legacy_paths(target, ours)}.values())
     hosts, advice = dict(old.hosts), {}
-    changes = [Change("remove", path) for path in left_by_a_kill(folder / RECEIPT)]
+    changes = [FileChange("remove", path) for path in left_by_a_kill(folder / RECEIPT)]
     for target in targets:
         entry = hosts.pop(target.name, HostEntry())
         wanted = {} if wishes.remove else host_files(registry, skills, target)
@@ -80,7 +82,9 @@ def make_plan(registry: Registry, skills: Sequence[Skill], targets: Sequence[Tar
         # A skill names its host's files, such as a read-only agent, so it comes after them and goes before them.
         changes = [*shared.changes, *changes] if wishes.remove else [*changes, *shared.changes]
         after = Receipt(__version__, old.made_folders, shared.hashes, hosts) if hosts else None
-    return Plan(targets=targets, before=before, after=after, marker=marker, swept=swept, changes=changes, advice=advice)
+    return InstallPlan(
+        targets=targets, before=before, after=after, marker=marker, swept=swept, changes=changes, advice=advice
+    )
 
 
 def _refuse_downgrade(folder: Path, *versions: str) -> None:

@@ -43,7 +43,7 @@ class Hosts:
 
     def target(self, name: str, scope: Scope, path: Path | None = None) -> Target:
         # A host whose plugin is gone must still be removable.
-        if path and name not in self.known and (name == CUSTOM or name in hosts_in(path)):
+        if path and name not in self.known and (name == CUSTOM or name in read_hosts(path)):
             return Target(name, Host(program="", home=path, project=""), path, scope)
         if name not in self.known:
             hint = f"Use one of: {', '.join(self.known)}."
@@ -59,7 +59,7 @@ class Hosts:
         return next(named, CUSTOM)
 
 
-def hosts_in(root: Path) -> list[str]:
+def read_hosts(root: Path) -> list[str]:
     try:
         receipt = read_receipt(root / "skills")
     except (WickedError, OSError):

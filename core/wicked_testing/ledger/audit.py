@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TypedDict
 
-from wicked_testing.evidence.verify import problems_in, read_manifest
+from wicked_testing.evidence.verify import find_damage, read_manifest
 from wicked_testing.ledger.comparisons import damaged_comparisons
 from wicked_testing.ledger.config import CONFIG
 from wicked_testing.ledger.ledger import Ledger
@@ -39,7 +39,7 @@ def audit_records(folder: Path, run: Record, verdicts: list[Record]) -> Audit:
         return _audit(run["id"], problems, "its evidence was pruned")
     if "scenario_sha256" not in run and not sealed and not run.get("evidence_path"):
         return _audit(run["id"], [], "it has no evidence")
-    return _audit(run["id"], problems_in(folder, run, verdicts))
+    return _audit(run["id"], find_damage(folder, run, verdicts))
 
 
 def audit_folder(folder: Path, ledger: Ledger | None) -> Audit:
@@ -49,14 +49,14 @@ def audit_folder(folder: Path, ledger: Ledger | None) -> Audit:
         with open_ledger(folder.parents[2]) as own:
             if is_id(folder.name) and (run := own.get("runs", folder.name, deleted=True)):
                 return audit_run(own, run)
-            return _audit(folder.name, [*problems_in(folder), "the ledger has no record of this run"])
+            return _audit(folder.name, [*find_damage(folder), "the ledger has no record of this run"])
     try:
         run_id = read_manifest(folder)[0]["run_id"]
     except ValueError as problem:
         return _audit(folder.name, [str(problem)])
     if ledger and is_id(run_id) and (run := ledger.get("runs", run_id, deleted=True)):
         return audit_run(ledger, run, folder)
-    return _audit(run_id, problems_in(folder), "no ledger holds its seal, so a rewritten manifest would not show")
+    return _audit(run_id, find_damage(folder), "no ledger holds its seal, so a rewritten manifest would not show")
 
 
 def audit_all(ledger: Ledger) -> list[Audit]:

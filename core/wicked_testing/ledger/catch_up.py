@@ -20,7 +20,7 @@ ABSENT = "absent"
 _SECOND = 10**9
 
 
-def stamp_of(folder: Path) -> str:
+def read_stamp(folder: Path) -> str:
     try:
         status = folder.stat()
     except FileNotFoundError:
@@ -35,10 +35,10 @@ def settle(folder: Path) -> str:
         if folder.stat().st_mtime_ns > now - 3 * _SECOND:
             past = now - 4 * _SECOND - int.from_bytes(os.urandom(5))
             os.utime(folder, ns=(past, past))
-    return stamp_of(folder)
+    return read_stamp(folder)
 
 
-def signature_of(status: os.stat_result) -> str:
+def make_signature(status: os.stat_result) -> str:
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
@@ -63,7 +63,7 @@ def catch_up(index: Index, folder: Path, known_stamp: str | None) -> int:
     changed = sorted(name for name, signature in present.items() if known.get(name) != signature)
     removed = known.keys() - present.keys()
     if changed or removed or stamp != known_stamp:
-        index.put(folder.name, (entry_of(folder, name, present[name]) for name in changed), removed, stamp)
+        index.put(folder.name, (read_entry(folder, name, present[name]) for name in changed), removed, stamp)
     return len(changed) + len(removed)
 
 
@@ -71,11 +71,11 @@ def _signatures(folder: Path) -> Mapping[str, str]:
     found = {}
     for entry in record_files(folder):
         with suppress(FileNotFoundError):
-            found[entry.name.removesuffix(".json")] = signature_of(entry.stat())
+            found[entry.name.removesuffix(".json")] = make_signature(entry.stat())
     return found
 
 
-def entry_of(folder: Path, name: str, signature: str) -> IndexEntry:
+def read_entry(folder: Path, name: str, signature: str) -> IndexEntry:
     try:
         return IndexEntry(name, signature, read_record(folder / f"{name}.json"))
     except OSError as error:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wicked_testing.evidence.files import json_bytes, write_atomically, writing
+from wicked_testing.evidence.files import explain_write_errors, json_bytes, write_atomically
 
 COMPARISONS = "comparisons"
 
@@ -30,7 +30,7 @@ def comparison_key(*parts: object) -> str:
 
 
 def write_comparison(store: Path, fields: Fields) -> None:
-    with writing(store / COMPARISONS):
+    with explain_write_errors(store / COMPARISONS):
         (store / COMPARISONS).mkdir(exist_ok=True)
     write_atomically(store / COMPARISONS / f"{fields['key']}.json", json_bytes({**fields, "sha256": _seal(fields)}))
 

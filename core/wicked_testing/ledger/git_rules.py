@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from wicked_testing.evidence.files import write_atomically, writing
+from wicked_testing.evidence.files import explain_write_errors, write_atomically
 
 UNTRACK_HISTORY = "git rm -r -q --cached .wicked-testing && git add .wicked-testing"
 
@@ -45,6 +45,6 @@ def _lines(path: Path) -> list[str]:
 def _add_lines(path: Path, wanted: Sequence[str]) -> None:
     lines = _lines(path)
     if missing := [line for line in wanted if line not in lines]:
-        with writing(path), path.open("a") as file:
+        with explain_write_errors(path), path.open("a") as file:
             file.write("\n" if lines and not path.read_bytes().endswith(b"\n") else "")
             file.writelines(f"{line}\n" for line in missing)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wicked_testing.errors import WickedError
-from wicked_testing.ledger.catch_up import catch_up, is_small, stamp_of
+from wicked_testing.ledger.catch_up import catch_up, is_small, read_stamp
 from wicked_testing.ledger.records import TABLES
 from wicked_testing.model.index import Index, IndexDamagedError, IndexEntry, Record
 from wicked_testing.plugins.registry import PluginError, Registry
@@ -23,6 +23,8 @@ class IndexUnavailableError(WickedError):
 
 
 class Indexer:
+    """The ledger's one way to its index."""
+
     def __init__(self, folder: Path, store: str, registry: Registry, warn: Callable[[str], None]) -> None:
         self.store = store
         self._folder, self._registry, self._warn = folder, registry, warn
@@ -84,14 +86,14 @@ class Indexer:
         stamps, wrong = index.stamps(), 0
         for table in tables:
             folder = self._folder / table
-            moved = stamps.get(table) != stamp_of(folder)
+            moved = stamps.get(table) != read_stamp(folder)
             if not (moved or every_file) and time.monotonic() < self._trusted_until.get(table, 0):
                 continue
-            # An unreadable record is usually mended in place, so while there is one, size is no reason not to look.
+            # An unreadable record is usually fixed in place, so while there is one, size is no reason not to look.
             if moved or every_file or is_small(folder) or index.query("unreadable_records", {"table": table}):
                 wrong += catch_up(index, folder, stamps.get(table))
                 for row in index.query("unreadable_records", {"table": table}):
-                    self._warn(f"{folder / row['id']}.json {row['problem']}, and is left out until it is mended.")
+                    self._warn(f"{folder / row['id']}.json {row['problem']}, and is left out until it is fixed.")
             self._trusted_until[table] = time.monotonic() + TRUSTED_SECONDS
         return wrong
 
@@ -109,7 +111,7 @@ class Indexer:
         except (Exception, SystemExit) as error:
             self.close()
             code = "ERR_SQLITE_UNAVAILABLE" if self.store == "sqlite" else "ERR_STORE_UNAVAILABLE"
-            hint = "No record is lost. Mend the cause, and the next command catches the index up."
+            hint = "No record is lost. Fix the cause, and the next command catches the index up."
             if isinstance(error, WickedError):  # It knows its own remedy.
                 code, hint = code if isinstance(error, PluginError) else error.code, error.hint
             self._failure = IndexUnavailableError(code, f"The {self.store} index cannot be used: {error}", hint)

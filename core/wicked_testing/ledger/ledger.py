@@ -11,13 +11,13 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import json_bytes, start_writing, sync, writing
+from wicked_testing.evidence.files import explain_write_errors, json_bytes, start_writing, sync
 from wicked_testing.ledger import records
-from wicked_testing.ledger.catch_up import ABSENT, record_files, settle, signature_of, stamp_of
-from wicked_testing.ledger.config import FOLDER, read_config, refuse_if_newer, require_root, store_of
+from wicked_testing.ledger.catch_up import ABSENT, make_signature, read_stamp, record_files, settle
+from wicked_testing.ledger.config import FOLDER, get_store_name, read_config, refuse_if_newer, require_root
 from wicked_testing.ledger.git_rules import add_git_rules
 from wicked_testing.ledger.indexer import Indexer, IndexUnavailableError
-from wicked_testing.ledger.lock import locked
+from wicked_testing.ledger.lock import lock_folder
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION, IndexEntry, Record
 from wicked_testing.model.text import inline
@@ -56,7 +56,7 @@ class Ledger:
         self._threads = RLock()
         self._holding = False
         self._waiting: builtins.list[_Staged] | None = None
-        self.indexer = Indexer(self.folder, store_of(self.config), self.registry, self.warn)
+        self.indexer = Indexer(self.folder, get_store_name(self.config), self.registry, self.warn)
         self.team: Team | None = None
         if self.indexer.store != "sqlite":
             self._split_if_shared(share)
@@ -85,7 +85,7 @@ class Ledger:
             if self._holding:
                 yield
                 return
-            with locked(self.folder):
+            with lock_folder(self.folder):
                 self._holding = True
                 try:
                     yield
@@ -102,7 +102,7 @@ class Ledger:
                 yield
             finally:
                 self._waiting = None
-            with writing(first):
+            with explain_write_errors(first):
                 sync(first)
             self._commit(waiting)
 
@@ -126,7 +126,7 @@ class Ledger:
         except FileNotFoundError:
             return None
         except (OSError, ValueError) as problem:
-            self.warn(f"{path} {problem}, and is left out until it is mended.")
+            self.warn(f"{path} {problem}, and is left out until it is fixed.")
             return None
         return record if deleted or not record.get("deleted") else None
 
@@ -165,7 +165,7 @@ class Ledger:
     def local(self, name: str) -> Path:
         """A folder for what belongs to this machine alone and is ignored by git."""
         path = self.folder / "local" / name
-        with writing(path), suppress(FileExistsError):
+        with explain_write_errors(path), suppress(FileExistsError):
             path.mkdir(parents=True)
             add_git_rules(self.folder)
         return path
@@ -203,7 +203,7 @@ class Ledger:
         except (TypeError, ValueError) as error:
             raise records.invalid(f"The record is not JSON: {error}.", "Use text, numbers, lists and dicts.") from None
         path = self._path(table, record["id"])
-        with writing(path):
+        with explain_write_errors(path):
             staged = _Staged(table, record, previous, self.local("staging") / f"record-{len(self._waiting or ())}")
             start_writing(staged.file, data)
         if self._waiting is None:
@@ -214,7 +214,7 @@ class Ledger:
 
     def _commit(self, staged: builtins.list[_Staged]) -> None:
         for each in staged:
-            with writing(self._path(each.table, each.record["id"])):
+            with explain_write_errors(self._path(each.table, each.record["id"])):
                 sync(each.file)
         for each in staged:
             self._place(each)
@@ -222,13 +222,13 @@ class Ledger:
     def _place(self, staged: _Staged) -> None:
         table, record, previous, file = staged
         path = self._path(table, record["id"])
-        with writing(path):
+        with explain_write_errors(path):
             folder = self.folder / table
-            if (before := stamp_of(folder)) == ABSENT:
+            if (before := read_stamp(folder)) == ABSENT:
                 folder.mkdir()
-                before = stamp_of(folder)
+                before = read_stamp(folder)
             file.replace(path)
-            after, signature = settle(folder), signature_of(path.stat())
+            after, signature = settle(folder), make_signature(path.stat())
         entry = IndexEntry(record["id"], signature, record)
         with self._index_is_optional():
             self.indexer.put(table, entry, before, after)

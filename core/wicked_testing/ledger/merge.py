@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import json_bytes, write_atomically, writing
+from wicked_testing.evidence.files import explain_write_errors, json_bytes, write_atomically
 from wicked_testing.ledger.audit import audit_records
-from wicked_testing.ledger.catch_up import entry_of, record_files
+from wicked_testing.ledger.catch_up import read_entry, record_files
 from wicked_testing.ledger.comparisons import damaged_comparisons, read_comparison, stored_keys, write_comparison
 from wicked_testing.ledger.config import FOLDER, read_config_file, refuse_if_newer
 from wicked_testing.ledger.ledger import Ledger
@@ -72,7 +72,7 @@ def _read(store: Path) -> tuple[Tables, list[str]]:
     problems = []
     for table in TABLES:
         for file in record_files(store / table):
-            entry = entry_of(store / table, file.name.removesuffix(".json"), "")
+            entry = read_entry(store / table, file.name.removesuffix(".json"), "")
             if entry.record:
                 tables[table][entry.id] = entry.record
             else:
@@ -108,7 +108,7 @@ def _staged(store: Path, staging: Path, run: Record, verdicts: list[Record]) -> 
     source, copy = store / "evidence" / run["id"], staging / run["id"]
     if source.is_dir():
         shutil.rmtree(copy, ignore_errors=True)
-        with writing(copy):
+        with explain_write_errors(copy):
             shutil.copytree(source, copy, symlinks=True)
     return [f"run {run['id']}: {problem}" for problem in audit_records(copy, run, verdicts)["problems"]]
 
@@ -117,7 +117,7 @@ def _take(ledger: Ledger, news: Tables, staging: Path) -> None:
     for run in news["runs"].values():
         if run["status"] == "running":  # Its process is not here, so it is closed as any dead run is.
             (ledger.local("running") / run["id"]).touch()
-    with writing(ledger.folder / "evidence"):
+    with explain_write_errors(ledger.folder / "evidence"):
         (ledger.folder / "evidence").mkdir(exist_ok=True)
         for copy in list(staging.glob("*")):
             shutil.rmtree(evidence_folder(ledger, copy.name), ignore_errors=True)

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterable
 
-from wicked_testing.evidence.manifest import files_in
+from wicked_testing.evidence.manifest import walk_files
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import is_id
 from wicked_testing.ledger.runs import evidence_folder
@@ -14,7 +14,7 @@ from wicked_testing.model.clock import timestamp
 def evidence_size(ledger: Ledger) -> tuple[int, int]:
     """How many files there are, and the bytes that they take on the disk."""
     folder = ledger.folder / "evidence"
-    sizes = [entry.stat(follow_symlinks=False) for _, entry in (files_in(folder) if folder.is_dir() else ())]
+    sizes = [entry.stat(follow_symlinks=False) for _, entry in (walk_files(folder) if folder.is_dir() else ())]
     return len(sizes), sum(max(each.st_size, 512 * each.st_blocks) for each in sizes)
 
 
@@ -25,7 +25,7 @@ def prunable(ledger: Ledger, before: str, keep_failed: bool) -> dict[str, int]:
         folder = evidence_folder(ledger, run["id"])
         kept = run["status"] == "running" or (keep_failed and run["status"] != "passed")
         if not kept and is_id(run["id"]) and folder.is_dir() and not folder.is_symlink():
-            sizes[run["id"]] = sum(entry.stat(follow_symlinks=False).st_size for _, entry in files_in(folder))
+            sizes[run["id"]] = sum(entry.stat(follow_symlinks=False).st_size for _, entry in walk_files(folder))
     return sizes
 
 

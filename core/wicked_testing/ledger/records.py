@@ -56,9 +56,9 @@ def check_place(table: str, record_id: object = "any") -> None:
 
 def check_record(table: str, record: Record) -> None:
     check_place(table, record["id"])
-    if problem := _missing(table, record):
+    if problem := _describe_missing(table, record):
         raise invalid(f"This record of {table} {problem}.", f"Give it: {', '.join(TABLES[table])}.")
-    if wrong := _mistyped(record):
+    if wrong := _find_mistyped_keys(record):
         raise invalid(f"The {wrong[0]} of a record must be text.", "Give it as text, or leave it out.")
     if record.get("deleted") not in (0, 1, None):
         raise invalid("The deleted of a record must be 0 or 1.", "Leave it out, and use delete.")
@@ -76,20 +76,20 @@ def read_record(path: Path) -> Record:
         raise ValueError("has merge-conflict markers" if b"<<<<<<<" in data else f"is not JSON ({error})") from None
     if not isinstance(record, dict) or record.get("id") != record_id or not is_id(record_id):
         raise ValueError("does not hold a record with the file's id")
-    if problem := _missing(path.parts[-2], record):
+    if problem := _describe_missing(path.parts[-2], record):
         raise ValueError(problem)
     # A slip in a lesser field must not take a FAIL out of the history, nor reach code that expects text.
-    record |= {key: json.dumps(record[key]) for key in _mistyped(record)}
+    record |= {key: json.dumps(record[key]) for key in _find_mistyped_keys(record)}
     if record.get("deleted") not in (0, 1, None):
         record["deleted"] = 0
     return record
 
 
-def _mistyped(record: Record) -> list[str]:
+def _find_mistyped_keys(record: Record) -> list[str]:
     return [key for key, value in record.items() if key in _OPTIONAL_TEXT and not isinstance(value, str | None)]
 
 
-def _missing(table: str, record: Record) -> str | None:
+def _describe_missing(table: str, record: Record) -> str | None:
     absent = [key for key in TABLES[table] if not (isinstance(record.get(key), str) and record[key].strip())]
     absent = absent or [f"valid {key}" for key in TABLES[table] if key in REFERENCES and not is_id(record[key])]
     return f"has no {' or '.join(absent)}" if absent else None

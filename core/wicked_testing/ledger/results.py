@@ -26,11 +26,12 @@ _NO_SEAL = "its files match its manifest, but no verdict record holds the manife
 
 
 def result_of(ledger: Ledger, run: Record) -> AuditedRun:
+    """The result of the run with this record, checked against its seal."""
     folder, verdicts = evidence_folder(ledger, run["id"]), ledger.list("verdicts", run_id=run["id"])
     audit, stored = audit_records(folder, run, verdicts), read_result(folder)
     sealed = audit["intact"] and not audit["note"] and any(verdict.get("manifest_sha256") for verdict in verdicts)
     if sealed and stored:
-        return _audited(stored, "holds")
+        return _add_seal(stored, "holds")
     result = _from_records(ledger, run, verdicts[-1] if verdicts else {})
     if stored:
         # Files that no seal vouches for may show their steps, but only the records say what came of them.
@@ -43,13 +44,13 @@ def result_of(ledger: Ledger, run: Record) -> AuditedRun:
             status="failed" if failed else "inconclusive",
             reason=f"The seal is broken: {'; '.join(audit['problems'][:3])}.",
         )
-        return _audited(result, "broken", *audit["problems"])
+        return _add_seal(result, "broken", *audit["problems"])
     if audit["note"]:
         result = evolve(result, notes=(*result.notes, f"Not verified: {audit['note']}."))
-    return _audited(result, "holds") if sealed else _audited(result, "unverifiable", audit["note"] or _NO_SEAL)
+    return _add_seal(result, "holds") if sealed else _add_seal(result, "unverifiable", audit["note"] or _NO_SEAL)
 
 
-def _audited(result: RunResult, seal: Seal, *notes: str) -> AuditedRun:
+def _add_seal(result: RunResult, seal: Seal, *notes: str) -> AuditedRun:
     return AuditedRun(**asdict(result, recurse=False), seal=seal, seal_notes=notes)
 
 

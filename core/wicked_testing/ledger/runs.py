@@ -18,7 +18,7 @@ from typing import IO, Any
 from attrs import evolve
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.files import explain_write_errors
 from wicked_testing.evidence.manifest import MANIFEST
 from wicked_testing.evidence.verify import read_manifest, sealed_facts
 from wicked_testing.ledger.config import FOLDER
@@ -74,7 +74,7 @@ def start(ledger: Ledger, scenario: Record, facts: RunFacts) -> LiveRun:
     run_id = str(uuid.uuid4())
     with ledger.exclusive():
         ledger.require_writable()
-        with writing(folder := evidence_folder(ledger, run_id)):
+        with explain_write_errors(folder := evidence_folder(ledger, run_id)):
             marker = (ledger.local("running") / run_id).open("w+")
             fcntl.flock(marker, fcntl.LOCK_EX)
             folder.mkdir(parents=True)

@@ -6,7 +6,7 @@ import time
 import uuid
 from typing import NamedTuple
 
-from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.files import explain_write_errors
 from wicked_testing.ledger.ledger import Ledger
 
 
@@ -17,7 +17,11 @@ class Tick(NamedTuple):
 
 def next_tick(ledger: Ledger) -> Tick:
     path = ledger.local("checkout") / "sequence.json"
-    with ledger.exclusive(), writing(path), os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+") as file:
+    with (
+        ledger.exclusive(),
+        explain_write_errors(path),
+        os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+") as file,
+    ):
         place = [str(ledger.root), os.fstat(file.fileno()).st_ino]
         try:
             checkout, count, *was = json.load(file)

@@ -9,12 +9,12 @@ from fnmatch import translate
 from typing import Any, Literal
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.files import explain_write_errors
 from wicked_testing.ledger.config import FOLDER
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.index import Record
 from wicked_testing.source import git
-from wicked_testing.source.fingerprint import differing
+from wicked_testing.source.fingerprint import find_differing
 from wicked_testing.source.listing import Listing, Memory, Source, read_source
 
 GONE = "gone"
@@ -60,7 +60,7 @@ class Sources:
                 return
             base = self._read(pointer)
             earlier = self.listing(base)
-            delta = {path: files.get(path, GONE) for path in differing(earlier or {}, files)}
+            delta = {path: files.get(path, GONE) for path in find_differing(earlier or {}, files)}
             if earlier is None or len(delta) > _LARGEST_DELTA:
                 self._write(fingerprint, {"files": files})
                 self._write(pointer, fingerprint)
@@ -82,7 +82,7 @@ class Sources:
         first, second = self.listing(older.get("source_fingerprint")), self.listing(newer.get("source_fingerprint"))
         if first is None or second is None:
             return self._only_source(self.changed_in_git(older.get("commit"), newer.get("commit"))) or None
-        return self._only_source(differing(first, second))
+        return self._only_source(find_differing(first, second))
 
     def changed_in_git(self, *commits: object) -> list[str]:
         """Between two commits, or between one and the work tree."""
@@ -106,7 +106,7 @@ class Sources:
             return json.loads((self._folder / f"{name}.json").read_bytes()) if str(name).isalnum() else None
 
     def _write(self, name: str, data: object) -> None:
-        with self._ledger.exclusive(), suppress(WickedError), writing(self._folder):
+        with self._ledger.exclusive(), suppress(WickedError), explain_write_errors(self._folder):
             staged = self._ledger.local("sources") / "staged"
             staged.write_text(json.dumps(data))
             staged.replace(self._folder / f"{name}.json")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from wicked_testing.ledger.catch_up import entry_of, record_files
+from wicked_testing.ledger.catch_up import read_entry, record_files
 from wicked_testing.ledger.indexer import IndexUnavailableError
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import TABLES
@@ -50,7 +50,7 @@ def _own_statistics(ledger: Ledger) -> dict[str, Any]:
 def _unreadable_files(ledger: Ledger) -> Iterator[dict[str, str]]:
     for table in TABLES:
         for entry in record_files(ledger.folder / table):
-            if problem := entry_of(ledger.folder / table, entry.name.removesuffix(".json"), "").problem:
+            if problem := read_entry(ledger.folder / table, entry.name.removesuffix(".json"), "").problem:
                 yield {"path": f"{ledger.folder.name}/{table}/{entry.name}", "problem": problem}
 
 

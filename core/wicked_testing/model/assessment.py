@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 @frozen(kw_only=True)
 class Inputs:
+    """What a specialist's analysis is given."""
+
     root: Path  # the project's folder
     reports: tuple[Report, ...]  # those of the families that the assessment reads
     paths: tuple[Path, ...]  # absolute: all else that the user named
@@ -30,6 +32,8 @@ class Inputs:
 
 @frozen(kw_only=True)
 class Analysis:
+    """What a specialist's own analysis found."""
+
     measures: Measures = field(factory=dict)
     findings: tuple[Finding, ...] = ()
     problems: tuple[str, ...] = ()  # nothing, or not enough, could be looked at: INCONCLUSIVE at best
@@ -40,7 +44,10 @@ class Analysis:
 
 @frozen(kw_only=True)
 class Assessment:
-    """A gate is text such as "failed==0". A default gate on a family's measure applies when that family is given."""
+    """What a specialist computes, and the gates on it.
+
+    A gate is text such as "failed==0". A default gate on a family's measure applies when that family is given.
+    """
 
     reads: tuple[str, ...] = ()  # families of reports, of which one must be given
     also_reads: tuple[str, ...] = ()

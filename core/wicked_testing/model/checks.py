@@ -12,6 +12,8 @@ from wicked_testing.model.subject import Subject
 
 @frozen
 class Outcome:
+    """The result of one check."""
+
     status: Literal["PASS", "FAIL", "INCONCLUSIVE"]
     expected: str
     found: str
@@ -28,6 +30,8 @@ class Outcome:
 
 @frozen
 class CheckContext:
+    """Where and when a check is made."""
+
     project_root: Path
     scenario_folder: Path
     directory: Path  # where the shell stood when the block ended

@@ -1,3 +1,5 @@
+"""The form of stored times."""
+
 from datetime import UTC, datetime
 
 

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 
 class Event(NamedTuple):
+    """One thing that happened in the ledger, as a sink gets it."""
+
     type: str
     subdomain: str
     key: str  # The same whenever this event is sent again.

@@ -35,6 +35,8 @@ class Objection(NamedTuple):
 
 
 class Gate(NamedTuple):
+    """The gate's answer: whether it is open, and why not."""
+
     passed: bool
     blockers: list[Objection]
     warnings: list[Objection]

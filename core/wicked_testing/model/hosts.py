@@ -19,6 +19,8 @@ ROLE_VARIABLE = "WICKED_TESTING_ROLE"  # set for an AI CLI that plays a role, so
 
 @frozen(kw_only=True)
 class Host:
+    """An AI CLI, and the folders in which it keeps its files."""
+
     program: str
     home: Path  # the user's folder for this host, which holds skills/
     project: str  # the same, inside a project
@@ -63,6 +65,8 @@ class StopEvent:
 
 @frozen
 class Launch:
+    """How to start an AI CLI for one role of `accept`."""
+
     command: tuple[str, ...]
     # Of a reviewer. "enforced" only when a write, a shell call and a read outside its folder were seen refused.
     isolation: Isolation = "advisory"

@@ -42,6 +42,7 @@ def merge_line_reports(reports: Sequence[LineReport]) -> LineReport:
 
 
 def merge_hits(all_hits: Iterable[LineHits]) -> dict[str, dict[int, bool]]:
+    """Joins several measures of lines. A line ran if any of them says so."""
     merged: dict[str, dict[int, bool]] = {}
     for hits in all_hits:
         for path, lines in hits.items():

@@ -36,7 +36,7 @@ class Transition:
 
 
 # A command, and the exit status of the job that was started at or after it, or the HTTP status that curl got.
-Status = tuple[Position, int]
+ExitStatus = tuple[Position, int]
 
 
 @frozen
@@ -59,8 +59,8 @@ class Observation:
     watched: bool = True  # False when the block switched the watcher off
     later_code: str = ""
     reports: tuple[RunnerReport, ...] = ()  # of the test runners that it started
-    failed_jobs: tuple[Status, ...] = ()
-    http_errors: tuple[Status, ...] = ()
+    failed_jobs: tuple[ExitStatus, ...] = ()
+    http_errors: tuple[ExitStatus, ...] = ()
     scripts: tuple[Script, ...] = ()
     caller: Block | None = None  # of a script
     unwatched: tuple[tuple[str, str], ...] = ()  # the name and text of code that it had another shell run

@@ -11,6 +11,8 @@ Severity = Literal["error", "warning", "note"]
 
 @frozen
 class Finding:
+    """One thing that a tool or an analysis reports, with its place."""
+
     severity: Severity
     message: str
     file: str | None = None
@@ -33,6 +35,8 @@ class Case(NamedTuple):
 
 @frozen(kw_only=True)
 class Report:
+    """What a reader found in one testing tool's report."""
+
     format: str
     family: str  # reports of one family have the same measures, and can be added up
     measures: Measures = field(factory=dict)

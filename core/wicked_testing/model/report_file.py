@@ -19,6 +19,8 @@ _BAD_CHARACTER = (expat.errors.XML_ERROR_INVALID_TOKEN, expat.errors.XML_ERROR_B
 
 
 class ReportFile:
+    """A file that a reader is offered, with ways to read it as lines, XML or JSON."""
+
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self.path: Path | None = subject.path  # only to find files beside it; None for a step's output

@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from wicked_testing.model.review import Answer, Isolation
+from wicked_testing.model.review import Isolation, ReviewAnswer
 from wicked_testing.model.scenario import StepType
 from wicked_testing.model.tests import TestCounts, TestResult
 from wicked_testing.model.verdicts import Verdict
@@ -35,6 +35,8 @@ class Doubt:
 
 @frozen
 class CheckResult:
+    """One check of a step, with what was expected and what was found."""
+
     line: int
     text: str
     status: Literal["PASS", "FAIL", "INCONCLUSIVE"]
@@ -47,6 +49,8 @@ class CheckResult:
 
 @frozen
 class BlockResult:
+    """One block of code of a step, as it was run."""
+
     kind: str
     line: int
     code: str
@@ -59,6 +63,8 @@ class BlockResult:
 
 @frozen
 class StepResult:
+    """One step of a run, or its Setup or Cleanup."""
+
     number: int
     name: str
     type: StepType
@@ -85,6 +91,8 @@ class StepResult:
 
 @frozen
 class OpenQuestion:
+    """An expectation or criterion of a run that only a reviewer can decide."""
+
     id: str
     text: str
     step: int | None
@@ -94,6 +102,8 @@ class OpenQuestion:
 
 @frozen
 class CriterionResult:
+    """One acceptance criterion, and whether the run proves it."""
+
     id: str
     text: str
     status: Literal["PASS", "FAIL", "INCONCLUSIVE", "UNPROVEN"] = "UNPROVEN"
@@ -102,6 +112,8 @@ class CriterionResult:
 
 @frozen(kw_only=True)
 class RunResult:
+    """One run of a scenario or suite, with its verdict."""
+
     run_id: str
     scenario: str
     scenario_path: str
@@ -119,7 +131,7 @@ class RunResult:
     setup: StepResult | None = None
     cleanup: StepResult | None = None
     questions: tuple[OpenQuestion, ...] = ()
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[ReviewAnswer, ...] = ()
     criteria: tuple[CriterionResult, ...] = ()
     notes: tuple[str, ...] = ()
     accepted: bool = False  # made by `accept`, which wants every question answered

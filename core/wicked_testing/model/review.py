@@ -10,12 +10,16 @@ Cause = Literal["IMPLEMENTATION_BUG", "SPECIFICATION_BUG", "ENVIRONMENT_ISSUE", 
 
 @frozen
 class Quote:
+    """Words from a file of the evidence, on which an answer rests."""
+
     file: str
     text: str
 
 
 @frozen
-class Answer:
+class ReviewAnswer:
+    """A reviewer's answer to one question."""
+
     id: str
     verdict: Literal["PASS", "FAIL", "INCONCLUSIVE"]
     reason: str = ""
@@ -24,12 +28,16 @@ class Answer:
 
 
 @frozen
-class Answers:
-    answers: tuple[Answer, ...]
+class ReviewAnswers:
+    """A reviewer's whole reply, once it is read."""
+
+    answers: tuple[ReviewAnswer, ...]
 
 
 @frozen
 class Review:
+    """What a reviewer's process gave back, before it is read."""
+
     reviewer: str
     isolation: Isolation
     reply: str = ""
@@ -38,6 +46,8 @@ class Review:
 
 @frozen
 class Attestation:
+    """An agent's account of a step that it carried out."""
+
     status: Literal["done", "failed", "manual"]
     output: str = ""
     attachments: tuple[str, ...] = ()  # paths

@@ -16,6 +16,8 @@ DOUBT_KINDS = ("hidden-failure", "reported-failure", "nothing-tested", "stale-re
 
 @frozen
 class Operand:
+    """A value after the operator of an Assert line."""
+
     text: str
     # string: "JSON", already decoded; raw: `backticks`; word: anything bare that is no number.
     form: Literal["number", "string", "raw", "word"] = "raw"
@@ -51,6 +53,8 @@ class Question:
 
 @frozen
 class Block:
+    """One fence of code, or one command of a transcript, with its checks."""
+
     kind: BlockKind
     code: str
     line: int  # of the first line of code
@@ -60,6 +64,8 @@ class Block:
 
 @frozen
 class Step:
+    """One step of a scenario, or its Setup or Cleanup."""
+
     number: int  # from 1, in file order; 0 for Setup and Cleanup
     name: str
     line: int
@@ -85,6 +91,8 @@ class Step:
 
 @frozen
 class Criterion:
+    """An acceptance criterion."""
+
     id: str
     text: str
     line: int
@@ -92,6 +100,8 @@ class Criterion:
 
 @frozen
 class Problem:
+    """A mistake in a scenario file."""
+
     severity: Literal["error", "warning"]
     line: int
     message: str
@@ -99,6 +109,8 @@ class Problem:
 
 @frozen
 class Scenario:
+    """A scenario file, or a suite in the same form."""
+
     name: str
     path: str
     text: str  # with plain line ends and no BOM, so that its hash is the same on every system

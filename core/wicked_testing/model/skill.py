@@ -11,6 +11,8 @@ PREFIX = "wicked-testing-"
 
 @frozen(kw_only=True)
 class Skill:
+    """One skill, as its SKILL.md describes it."""
+
     name: str  # with no prefix
     package: str
     folder: Path

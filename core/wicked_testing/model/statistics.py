@@ -1,3 +1,5 @@
+"""What a number of runs can prove about a failure rate."""
+
 import math
 
 

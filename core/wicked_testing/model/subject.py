@@ -20,6 +20,8 @@ _UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,64}[ -/]{0,4}|\][^\x07\x1b\n]{0,2
 
 @frozen
 class Subject:
+    """The text that a check looks at: a step's output, or a file."""
+
     name: str
     parts: tuple[ByteSource, ...] = ()  # `output` has two: stdout, then stderr
     size: int = 0

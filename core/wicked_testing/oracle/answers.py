@@ -17,6 +17,8 @@ _NO_FILTERS = Filters()
 
 
 class Answer(NamedTuple):
+    """The answer to a question: the query that it meant, its rows, and a sentence about them."""
+
     query: str
     params: dict[str, Any]
     rows: list[Record]

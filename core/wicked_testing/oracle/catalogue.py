@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Filters(NamedTuple):
+    """What narrows a question about the history."""
+
     project: str | None = None
     scenario: str | None = None
     status: str | None = None

@@ -10,7 +10,7 @@ from wicked_testing.model.index import Record
 from wicked_testing.model.result import StepResult
 
 
-def explained(ledger: Ledger, run: Record, verdict: Record) -> list[Record]:
+def explain_failure(ledger: Ledger, run: Record, verdict: Record) -> list[Record]:
     """A row for each failed test, failed check and doubt; one with the reason alone when the evidence has none."""
     known = {
         **{key: run[key] for key in ("scenario_name", "project_name", "status", "started_at")},

@@ -10,7 +10,7 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.records import RUN_STATUSES, TASK_STATUSES
 from wicked_testing.model.index import Record
 from wicked_testing.oracle.catalogue import ALL_QUERIES, BOOTSTRAP, Filters
-from wicked_testing.oracle.scenario_files import unregistered
+from wicked_testing.oracle.scenario_files import find_unregistered
 from wicked_testing.oracle.view import View
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Known:
     def scenarios(self) -> list[Record]:
         registered = self.view.query("scenario_names", {})
         own = [row for row in registered if row["project_name"] == self.configured]
-        files = unregistered(self._ledger.root, {row["source_path"] for row in registered})
+        files = find_unregistered(self._ledger.root, {row["source_path"] for row in registered})
         taken = {row["scenario_name"] for row in own}
         return registered + [
             {"scenario_name": name, "project_name": self.configured, "source_path": path, "has_run": 0}

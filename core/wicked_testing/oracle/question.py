@@ -27,7 +27,7 @@ class UnplacedError(Exception):
     """A part of the question cannot be read."""
 
 
-class Question(NamedTuple):
+class ParsedQuestion(NamedTuple):
     terms: set[str]
     filters: Filters
 
@@ -37,7 +37,7 @@ class _Word(NamedTuple):
     term: str
 
 
-def read_question(question: str, known: Known, now: datetime) -> Question:
+def read_question(question: str, known: Known, now: datetime) -> ParsedQuestion:
     typed = " ".join(question.translate(str.maketrans("‘’“”", "''\"\"")).split())
     if re.search(r"\b_[sptu]_\b", typed.lower()):
         raise UnplacedError
@@ -60,7 +60,7 @@ def read_question(question: str, known: Known, now: datetime) -> Question:
         until=window.until,
         limit=next(iter(counts), None),
     )
-    return Question(set(terms.split()) - LINKS, filters)
+    return ParsedQuestion(set(terms.split()) - LINKS, filters)
 
 
 def _simplify(text: str) -> str:

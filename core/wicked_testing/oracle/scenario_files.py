@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from wicked_testing.errors import WickedError
-from wicked_testing.scenario.files import DEFAULT_FOLDER, markdown_in
+from wicked_testing.scenario.files import DEFAULT_FOLDER, find_markdown
 
 
-def unregistered(root: Path, registered: Collection[str]) -> Iterator[tuple[str, str]]:
+def find_unregistered(root: Path, registered: Collection[str]) -> Iterator[tuple[str, str]]:
     """Each one's path and name."""
-    for file in markdown_in(root / DEFAULT_FOLDER):
+    for file in find_markdown(root / DEFAULT_FOLDER):
         if (path := os.path.relpath(file, root)) in registered:
             continue
         from wicked_testing.scenario.reader import NotAScenario, read_scenario

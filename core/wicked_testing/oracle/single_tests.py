@@ -16,7 +16,7 @@ from wicked_testing.oracle.filters import Known
 from wicked_testing.oracle.trends import RECENT, Key, Trends
 
 
-class Run(NamedTuple):
+class IndexedRun(NamedTuple):
     id: str
     started_at: str
     named: RunTests
@@ -111,7 +111,7 @@ class SingleTests:
         rows: list[Record] = []
         for key in self._ended:
             present: set[int] = set()
-            gone: dict[int, Run] = {}
+            gone: dict[int, IndexedRun] = {}
             for run in _changes(self._runs(key)):
                 tests = set(run.named.tests) - run.named.unloaded
                 for test in tests - present:
@@ -146,7 +146,7 @@ class SingleTests:
 
     def _flakes(self, key: Key) -> Iterator[Record]:
         runs = self._runs(key, self._since)
-        by_source: dict[str, list[Run]] = {}
+        by_source: dict[str, list[IndexedRun]] = {}
         retried: Counter[int] = Counter()
         last: dict[int, str] = {}
         for run in runs:
@@ -172,15 +172,15 @@ class SingleTests:
             basis = "same-source" if failed[test] else "retry"
             yield self._row(key, test, **counts, basis=basis, last_flaked_at=last[test])
 
-    def _runs(self, key: Key, since: str = "") -> list[Run]:
+    def _runs(self, key: Key, since: str = "") -> list[IndexedRun]:
         """Those that named tests, oldest first."""
         return [
-            Run(run["id"], run["started_at"], self._history.runs[run["id"]])
+            IndexedRun(run["id"], run["started_at"], self._history.runs[run["id"]])
             for run in self._ended[key]
             if run["id"] in self._history.runs and run["started_at"] >= since
         ]
 
-    def _result(self, key: Key, test: int, run: Run) -> Record:
+    def _result(self, key: Key, test: int, run: IndexedRun) -> Record:
         return self._row(
             key,
             test,
@@ -196,12 +196,12 @@ class SingleTests:
         return {"test_name": name, "file": file or None, "scenario_name": key[1], "project_name": key[0], **more}
 
 
-def _latest_list(runs: list[Run]) -> Run:
+def _latest_list(runs: list[IndexedRun]) -> IndexedRun:
     """The last run that named all its tests, or else the last."""
     return next((run for run in reversed(runs) if run.named.names_all), runs[-1])
 
 
-def _changes(runs: list[Run]) -> Iterator[Run]:
+def _changes(runs: list[IndexedRun]) -> Iterator[IndexedRun]:
     """Leaves out a run that has the very tests of the one before it, which is most of them."""
     previous = None
     for run in runs:

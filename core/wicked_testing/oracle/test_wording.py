@@ -7,7 +7,7 @@ from wicked_testing.model.index import Record
 from wicked_testing.model.text import one_line, plural
 from wicked_testing.oracle.catalogue import Filters
 from wicked_testing.oracle.single_tests import SingleTests
-from wicked_testing.oracle.wording import scope_of, when
+from wicked_testing.oracle.wording import describe_filters, when
 
 _SAID = {
     "flaky_tests": "both passed and failed with no known change",
@@ -19,7 +19,7 @@ _SAID = {
 
 
 def describe_tests(query: str, filters: Filters, rows: list[Record], tests: SingleTests) -> str:
-    scope = scope_of(filters)
+    scope = describe_filters(filters)
     if query == "test_history":
         return _history(rows, scope, tests) if rows else f"No run{scope} names the test {filters.test}."
     if not rows and not tests.has_named_tests():

@@ -139,10 +139,14 @@ class Trends:
         ]
 
     def failure_reason(self) -> list[Record]:
-        from wicked_testing.oracle.failure import explained
+        from wicked_testing.oracle.failure import explain_failure
 
         unproven = self._ask("last_unproven_runs", limit=self._filters.limit or 1)
-        return [row for run in unproven for row in explained(self._ledger, run, self._known.view.verdict_of(run["id"]))]
+        return [
+            row
+            for run in unproven
+            for row in explain_failure(self._ledger, run, self._known.view.verdict_of(run["id"]))
+        ]
 
     def _in_use(self, rows: list[Record]) -> list[Record]:
         return [row for row in rows if _key(row) not in self._known.retired]

@@ -26,7 +26,7 @@ _LISTS = {
 }
 
 
-def scope_of(filters: Filters) -> str:
+def describe_filters(filters: Filters) -> str:
     return "".join(
         f" {word} {when(value) if word in ('since', 'before') else value}"
         for word, value in zip(
@@ -39,7 +39,7 @@ def scope_of(filters: Filters) -> str:
 
 
 def sentence(query: str, filters: Filters, rows: list[Record], more: bool = False) -> str:
-    scope = scope_of(filters)
+    scope = describe_filters(filters)
     if query in _LISTS:
         noun, said = _LISTS[query]
         count = plural(len(rows), noun) if rows else f"No {noun}"

@@ -13,11 +13,11 @@ from typing import Any
 from attrs import evolve
 
 from wicked_testing.assess.judging import Assessed, Assessor
-from wicked_testing.assess.reading import refuse_if_large, subject_of
-from wicked_testing.assess.satisfies import evidence_of
+from wicked_testing.assess.reading import open_subject, refuse_if_large
+from wicked_testing.assess.satisfies import build_evidence
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
-from wicked_testing.evidence.stored import masked
+from wicked_testing.evidence.stored import mask_fields
 from wicked_testing.ledger.config import find_root, read_config
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.names import ensure_scenario
@@ -32,7 +32,7 @@ from wicked_testing.pipeline.session import Session
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.capture import Spool
 from wicked_testing.source.kinds import is_code
-from wicked_testing.verdict.rules import Finding
+from wicked_testing.verdict.rules import VerdictLimit
 
 _NAMES = ("specialist", "file", "path", "rule", "severity", "status", "verdict")
 
@@ -48,7 +48,7 @@ def assess(
     """A specialist's result under the project's gates, with nothing recorded. Paths start from `root`."""
     project = find_root(Path(root).resolve())
     assessor = Assessor(Registry(), specialist, require, options, read_config(project) if project else None)
-    named = [subject_of(Path(root, path).absolute(), str(path)) for path in paths]
+    named = [open_subject(Path(root, path).absolute(), str(path)) for path in paths]
     return assessor.assess(Path(root).absolute(), named)
 
 
@@ -70,7 +70,7 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
         with start(ledger, ensure_scenario(ledger, title, "", "1.0", ""), facts) as live:
             evidence = EvidenceFolder(live.folder, secrets)
             kept = _keep(evidence, () if assessor.assessment.private else assessed.reports)
-            details = _masked(evidence_of(assessor.name, assessed), secrets)
+            details = _masked(build_evidence(assessor.name, assessed), secrets)
             evidence.write_json("assessment.json", details)
             duration_ms = round((time.monotonic() - started) * 1000)
             result = RunResult(
@@ -83,9 +83,9 @@ def record_assessment(ledger: Ledger, assessor: Assessor, paths: Sequence[str]) 
                 steps=(_step(assessor.name, assessed, kept, duration_ms),),
                 notes=(*assessed.notes, *_provenance(assessed, edited)),
             )
-            gaps = tuple(Finding("PARTIAL", secrets.mask(gap)) for gap in assessed.gaps)
+            gaps = tuple(VerdictLimit("PARTIAL", secrets.mask(gap)) for gap in assessed.gaps)
             facts = session.watch.finish_run(live.record["scenario_id"], live.facts)
-            return finish(live, Pending(masked(result, secrets), gaps, facts=facts)), details
+            return finish(live, Pending(mask_fields(result, secrets), gaps, facts=facts)), details
 
 
 def _title(command: str) -> str:
@@ -96,7 +96,7 @@ def _title(command: str) -> str:
 
 def _frozen(path: Path, spool: Spool) -> Subject:
     """A copy, so that the evidence holds what was judged."""
-    refuse_if_large(subject_of(path, str(path)))
+    refuse_if_large(open_subject(path, str(path)))
     return snapshot(str(path), path.absolute(), spool)
 
 

@@ -13,7 +13,7 @@ from wicked_testing.ledger.comparisons import Comparison
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import TestFilter
 from wicked_testing.model.text import one_line, plural
-from wicked_testing.pipeline.fates import Today, dropped_tests, fate_of
+from wicked_testing.pipeline.old_test_results import Today, describe_fate, dropped_tests
 from wicked_testing.pipeline.session import Session
 from wicked_testing.pipeline.trial import Trial, try_in_tree
 from wicked_testing.pipeline.work_tree import WorkTree, work_tree
@@ -158,7 +158,7 @@ class _Comparer:
             self._dropped[name] = f"its old command can no longer run: {trial.first_error}"
             return
         failing = [test for test in trial.failed_tests if test.name not in self._today.failed]
-        fates = {test.name: fate_of(test, self._today, self._change.edits) for test in failing}
+        fates = {test.name: describe_fate(test, self._today, self._change.edits) for test in failing}
         excused = self._fail_in_any_copy([name for name, fate in fates.items() if not fate], files)
         for test in (test for test in failing if test.name not in excused):
             is_edited = any(edit.path == test.file for edit in self._old.edits)

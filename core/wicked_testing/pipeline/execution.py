@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from attrs import define, evolve, field
 
+from wicked_testing import verbose
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.test_results import mask_tests
@@ -21,9 +22,9 @@ from wicked_testing.model.scenario import Block, Scenario, Step
 from wicked_testing.model.subject import Subject
 from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import one_line
-from wicked_testing.pipeline.attending import Attendant, task_for
+from wicked_testing.pipeline.agent_steps import StepAgent, build_task
 from wicked_testing.pipeline.checking import Checker
-from wicked_testing.pipeline.known_secrets import env_files_in, secret_variables
+from wicked_testing.pipeline.known_secrets import find_env_files, secret_variables
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.plugins.operators import Operators
@@ -32,8 +33,8 @@ from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.shell import Shell
 from wicked_testing.runner.syntax import syntax_problem
 from wicked_testing.source.git import without_hook_variables
-from wicked_testing.verdict.rules import Finding
-from wicked_testing.verdict.steps import BlockReport, judge_step, skip_reason, tests_in
+from wicked_testing.verdict.rules import VerdictLimit
+from wicked_testing.verdict.steps import BlockReport, judge_step, list_tests, skip_reason
 
 DEPTH = "WICKED_TESTING_DEPTH"
 DEEPEST = 5
@@ -43,10 +44,12 @@ _LATER_CODE = 1 << 16
 
 @define
 class Executed:
+    """What a scenario's steps left, before the run is judged."""
+
     setup: StepResult | None = None
     steps: list[StepResult] = field(factory=list)
     cleanup: StepResult | None = None
-    findings: list[Finding] = field(factory=list)
+    findings: list[VerdictLimit] = field(factory=list)
     notes: list[str] = field(factory=list)
     interrupted: bool = False
     kept: tuple[str, ...] = ()  # the captured and attested files
@@ -90,6 +93,8 @@ def _as_written(block: Block) -> Block:
 
 
 class Execution:
+    """One run of a scenario's steps."""
+
     def __init__(
         self,
         scenario: Scenario,
@@ -97,7 +102,7 @@ class Execution:
         operators: Operators,
         evidence: EvidenceFolder,
         progress: Progress,
-        attendant: Attendant | None = None,
+        agent: StepAgent | None = None,
         reviewed: bool = False,
         recording: TestRecording | None = None,
     ) -> None:
@@ -107,7 +112,7 @@ class Execution:
         self._reviewed = reviewed
         self._scenario, self._root, self._operators = scenario, root, operators
         self._evidence, self._progress = evidence, progress
-        self._attendant = attendant
+        self._agent = agent
         self._kept: dict[str, Subject] = {}
         self._code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
         self._code_done = 0
@@ -129,7 +134,7 @@ class Execution:
             if shell.background_output.size:
                 self._keep("background", "log", shell.background_output)
             # Only now is every secret known, also one that was printed before it was exported.
-            for path in {*env_files_in(self._root), *env_files_in(shell.directory)}:
+            for path in {*find_env_files(self._root), *find_env_files(shell.directory)}:
                 self._evidence.secrets.note_env_file(path)
             self._evidence.write_subjects(self._kept)
         return evolve(
@@ -151,7 +156,7 @@ class Execution:
     def _sections(self, interrupted: Callable[[], bool]) -> Executed:
         scenario, executed = self._scenario, Executed()
         runs = not scenario.manual
-        executed.findings += [Finding("PARTIAL", f"Line {each.line}: {each.message}.") for each in scenario.unrun]
+        executed.findings += [VerdictLimit("PARTIAL", f"Line {each.line}: {each.message}.") for each in scenario.unrun]
         try:
             if runs and scenario.setup and scenario.setup.blocks:
                 executed.setup = self._step(scenario.setup, "Setup", interrupted)
@@ -167,13 +172,13 @@ class Execution:
                 executed.cleanup = self._step(scenario.cleanup, "Cleanup", lambda: False)
         return executed
 
-    def _missing(self) -> Iterator[Finding]:
+    def _missing(self) -> Iterator[VerdictLimit]:
         for tool in self._scenario.required_tools:
             if not self._shell.has_command(tool):
-                yield Finding("PARTIAL", f"The required tool {tool} is not installed.")
+                yield VerdictLimit("PARTIAL", f"The required tool {tool} is not installed.")
         for name in self._scenario.required_env:
             if not self._shell.variables.get(name):
-                yield Finding("PARTIAL", f"The required variable {name} is not set.")
+                yield VerdictLimit("PARTIAL", f"The required variable {name} is not set.")
 
     def _step(self, step: Step, name: str, interrupted: Callable[[], bool]) -> StepResult:
         title = f"{step.number}. {name}" if step.number else name
@@ -188,21 +193,21 @@ class Execution:
                 reports.append(
                     BlockReport(BlockResult(block.kind, block.line, block.code), "interrupted", "interrupted")
                 )
-            elif block.kind == "skill" and self._attendant and not (stopped or self._scenario.manual):
-                reports += self._attended(self._attendant, step, block, label)
+            elif block.kind == "skill" and self._agent and not (stopped or self._scenario.manual):
+                reports += self._ask_agent(self._agent, step, block, label)
             elif not stopped:
                 reports.append(self._block(step, block, label))
-        if not step.blocks and self._attendant and not self._scenario.manual:
-            reports += self._attended(self._attendant, step, None, label)
+        if not step.blocks and self._agent and not self._scenario.manual:
+            reports += self._ask_agent(self._agent, step, None, label)
         result = judge_step(step, reports, name, has_file=bool(self._scenario.path))
-        self._tests += tests_in(reports) if step.number else ()
+        self._tests += list_tests(reports) if step.number else ()
         self._progress.step_ended(title, result.status, result.duration_ms)
         return result
 
-    def _attended(self, attendant: Attendant, step: Step, skill: Block | None, label: str) -> list[BlockReport]:
+    def _ask_agent(self, agent: StepAgent, step: Step, skill: Block | None, label: str) -> list[BlockReport]:
         block = skill or Block("skill", "", step.line, step.checks)
         result = BlockResult("skill" if skill else "prose", block.line, block.code)
-        said = attendant(task_for(self._scenario, step, skill, self._shell, self._evidence.secrets), self._shell.idle)
+        said = agent(build_task(self._scenario, step, skill, self._shell, self._evidence.secrets), self._shell.idle)
         if isinstance(said, str):
             return [BlockReport(result, "unattended", said)]
         keep, account = partial(self._keep, label), Subject.of(said.output, "stdout")
@@ -235,7 +240,11 @@ class Execution:
         if tool := self._missing_tool(step, block):
             return BlockReport(result, "skipped", f"{tool} is not installed")
         timeout = self._scenario.timeout
+        if verbose.is_on():
+            code = one_line(self._evidence.secrets.mask(block.code).replace("\n", "; "), 200)
+            verbose.log(f"{self._scenario.name}, {label}, in {self._root}: {code}")
         seen, ending, duration_ms = self._shell.run(self._runnable(block), timeout)
+        verbose.log(f"{self._scenario.name}, {label}: {ending} with exit code {seen.exit_code}, in {duration_ms} ms")
         later = self._code[self._code_done : self._code_done + _LATER_CODE]
         seen = evolve(
             seen,
@@ -288,7 +297,7 @@ class Execution:
         absent = [tool for tool in declared if tool in block.code and not self._shell.has_command(tool)]
         if not absent:
             return None
-        from wicked_testing.model.shell_tree import parse
+        from wicked_testing.shell_syntax.tree import parse
 
         called = {name for command in parse(block.code).commands() for name in command.arguments[:1]}
         return next((tool for tool in absent if tool in called), None)

@@ -19,12 +19,12 @@ _TEMPLATES = (".example", ".sample", ".template", ".dist")
 def project_secrets(root: Path, env_files: Iterable[str] = ()) -> Secrets:
     """Those of the environment and of the project's .env files. `env_files` adds those below its root."""
     secrets = Secrets(os.environ)
-    for path in {*env_files_in(root), *(root / name for name in env_files if not name.endswith(_TEMPLATES))}:
+    for path in {*find_env_files(root), *(root / name for name in env_files if not name.endswith(_TEMPLATES))}:
         secrets.note_env_file(path)
     return secrets
 
 
-def env_files_in(folder: Path) -> Iterator[Path]:
+def find_env_files(folder: Path) -> Iterator[Path]:
     with suppress(OSError):
         for name in os.listdir(folder):  # noqa: PTH208
             if (name.startswith(".env") or name.endswith(".env")) and not name.endswith(_TEMPLATES):

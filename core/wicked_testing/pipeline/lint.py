@@ -11,7 +11,7 @@ from wicked_testing.scenario.pitfalls import find_pitfalls
 from wicked_testing.verdict.rules import open_questions
 
 
-def problems_of(scenario: Scenario, shell: Shell) -> list[Problem]:
+def find_problems(scenario: Scenario, shell: Shell) -> list[Problem]:
     blocks = (block for step in scenario.sections for block in step.blocks)
     unparsed = filter(None, (syntax_problem(shell, block) for block in blocks))
     problems = [*unparsed, *scenario.warnings, *find_pitfalls(scenario), *_left_open(scenario)]

@@ -5,14 +5,14 @@ from attrs import evolve
 from wicked_testing.change.base import Base
 from wicked_testing.change.edits import Change
 from wicked_testing.evidence.folder import EvidenceFolder
-from wicked_testing.gate.outlines import outline_of
+from wicked_testing.gate.outlines import make_outline
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.execution import Executed
 from wicked_testing.pipeline.session import Session
 from wicked_testing.pipeline.trial import Trial, run_trial
 from wicked_testing.pipeline.work_tree import WorkTree, work_tree
-from wicked_testing.verdict.rules import Finding, conclude, findings_of
+from wicked_testing.verdict.rules import VerdictLimit, conclude, judge_steps
 
 KIND = "cannot-fail"
 
@@ -20,14 +20,14 @@ KIND = "cannot-fail"
 def with_old_code(
     session: Session, commit: str, scenario: Scenario, main: Executed, evidence: EvidenceFolder
 ) -> Executed:
-    if main.interrupted or conclude(findings_of(main.setup, main.steps), main.steps, 0).verdict in (
+    if main.interrupted or conclude(judge_steps(main.setup, main.steps), main.steps, 0).verdict in (
         "FAIL",
         "INCONCLUSIVE",
     ):
         return main
     content = session.watch.start()
     change = Change(session.ledger.root, Base(commit, commit), content.project_files(), {scenario.path})
-    change.test_inputs = set(outline_of(scenario).test_inputs)
+    change.test_inputs = set(make_outline(scenario).test_inputs)
     trials = {}
     for name in ("old", "today"):
         session.progress.waiting(f"running it on {commit[:10] if name == 'old' else 'a copy of the code'}")
@@ -60,7 +60,7 @@ def _judge(main: Executed, scenario: Scenario, commit: str, old: Trial, today: T
     elif old.verdict == "INCONCLUSIVE" and not old.load_error:
         why = f"On {commit} it neither passes nor fails. {old.reason}"
     if why:
-        return evolve(main, findings=[*main.findings, Finding("INCONCLUSIVE", why)])
+        return evolve(main, findings=[*main.findings, VerdictLimit("INCONCLUSIVE", why)])
     if old.load_error and not old.failed_tests:
         finding = f"on {commit} it stops at {old.load_error}, before any check can fail"
         return _doubt(main, scenario, finding, "Write the test so that the old code can load it")

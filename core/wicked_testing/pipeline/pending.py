@@ -7,7 +7,7 @@ from attrs import evolve, field, frozen
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.manifest import seal
 from wicked_testing.evidence.secrets import Secrets
-from wicked_testing.evidence.stored import masked, write_result
+from wicked_testing.evidence.stored import mask_fields, write_result
 from wicked_testing.ledger.runs import LiveRun
 from wicked_testing.ledger.sequence import next_tick
 from wicked_testing.model.clock import timestamp
@@ -17,13 +17,13 @@ from wicked_testing.model.text import plural
 from wicked_testing.model.verdicts import RUN_STATUS
 from wicked_testing.pipeline.known_secrets import project_secrets
 from wicked_testing.verdict.criteria import judged_criteria
-from wicked_testing.verdict.rules import Finding, conclude, findings_of, findings_of_answers
+from wicked_testing.verdict.rules import VerdictLimit, conclude, judge_answers, judge_steps
 
 
 @frozen
 class Pending:
     result: RunResult  # masked; its verdict is not yet set
-    findings: tuple[Finding, ...] = ()  # besides those of its steps
+    findings: tuple[VerdictLimit, ...] = ()  # besides those of its steps
     interrupted: bool = False
     quotable: tuple[str, ...] = ()
     hashes: dict[str, str] = field(factory=dict)
@@ -38,15 +38,15 @@ class Pending:
         return tuple(question for question in self.result.questions if question.step not in undone)
 
 
-def judged(pending: Pending, final: bool = True) -> RunResult:
+def judge_pending(pending: Pending, final: bool = True) -> RunResult:
     run = pending.result
     unreviewed = len(run.open_questions)
-    findings = [*pending.findings, *findings_of(run.setup, run.steps), *findings_of_answers(run.answers)]
+    findings = [*pending.findings, *judge_steps(run.setup, run.steps), *judge_answers(run.answers)]
     if run.accepted and unreviewed:
-        findings.append(Finding("PARTIAL", f"{plural(unreviewed, 'question')} not reviewed."))
+        findings.append(VerdictLimit("PARTIAL", f"{plural(unreviewed, 'question')} not reviewed."))
     worst = conclude(findings, run.steps, unreviewed)
     if pending.interrupted:
-        worst = Finding("INCONCLUSIVE", "The run was interrupted or abandoned.")
+        worst = VerdictLimit("INCONCLUSIVE", "The run was interrupted or abandoned.")
     return evolve(
         run,
         verdict=worst.verdict,
@@ -60,10 +60,10 @@ def judged(pending: Pending, final: bool = True) -> RunResult:
 
 
 def finish(live: LiveRun, pending: Pending) -> RunResult:
-    result, secrets = judged(pending), Secrets()
+    result, secrets = judge_pending(pending), Secrets()
     if result.answers:  # What a reviewer wrote has not been through the mask yet.
         secrets = project_secrets(live.ledger.root)
-        result = masked(result, secrets)
+        result = mask_fields(result, secrets)
     write_result(EvidenceFolder(live.folder, secrets), result)
     seal(live.folder, result, live.record, _final_facts(live, pending.facts or live.facts, result))
     live.sealed = True

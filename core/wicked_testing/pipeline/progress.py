@@ -1,10 +1,11 @@
 """How a run tells a person what it is doing."""
 
+from wicked_testing import verbose
 from wicked_testing.model.result import RunResult
 
 
 class Progress:
-    """This one says nothing. All text that it is given is already masked."""
+    """Shows the progress of runs. This one is silent. All text that it is given is already masked."""
 
     is_live = False  # Only then is it given a step's output.
 
@@ -14,7 +15,8 @@ class Progress:
 
     def step_printed(self, line: str) -> None: ...
 
-    def waiting(self, what: str) -> None: ...
+    def waiting(self, what: str) -> None:
+        verbose.log(what)
 
     def step_ended(self, name: str, status: str, duration_ms: int) -> None: ...
 

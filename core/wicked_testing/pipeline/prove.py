@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from wicked_testing import verbose
 from wicked_testing.errors import WickedError
 from wicked_testing.gate.promises import Promises
-from wicked_testing.gate.rules import Part, judge, promises_of
+from wicked_testing.gate.rules import Part, find_blocker, judge, read_promises
 from wicked_testing.gate.scope import Item
 from wicked_testing.gate.status import Status, Statuses
 from wicked_testing.gate.stops import forget_stops
@@ -41,6 +42,8 @@ class Request(NamedTuple):
 
 
 class Proof(NamedTuple):
+    """What `prove` did, and the gate's answer after it."""
+
     gate: Gate
     runs: list[RunResult]
     reused: list[str]  # proven already, and not run
@@ -60,9 +63,11 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     whole = not request.names and (request.shard or (1, 1))[1] == 1
     part = None if whole else Part(chosen, with_the_rest=not request.names and (request.shard or [0])[0] == 1)
     commit = resolve_commit(ledger.root, request.fails_on) if request.fails_on else None
-    before = promises_of(statuses, request.base, part)
+    before = read_promises(statuses, request.base, part)
     needy = [each for each in before.found if each.item.is_runnable and (commit or _needs_a_run(each, reviews))]
     due = [status.item for status in needy if request.fresh or not before.excuses(status)]
+    if verbose.is_on():
+        _log_reasons(before, due)
     runs: list[RunResult] = []
     interrupted, error = False, None
     if due:
@@ -74,7 +79,7 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     made: set[str] = set()
     trusted = made if request.fresh else None
     if not interrupted:
-        promises = promises_of(statuses, request.base, part, trusted)
+        promises = read_promises(statuses, request.base, part, trusted)
         interrupted = _compare(promises, made, progress) or _test_the_tests(promises, whole, request, made, progress)
     gate = judge(statuses, request.allow_unreviewed, request.strict, request.base, part, trusted)
     ran = {(item.name, item.path) for item in due}
@@ -87,6 +92,13 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     if gate.passed and whole:
         forget_stops(ledger.root)
     return Proof(gate, runs, reused, left_out, interrupted, error, declared)
+
+
+def _log_reasons(promises: Promises, due: Sequence[Item]) -> None:
+    for status in promises.found:
+        blocker = find_blocker(promises, status, allow_unreviewed=False)
+        why = blocker.detail if blocker else f"run {status.run and status.run.id[:8]} stands for this code"
+        verbose.log(f"{status.item.name} {'will run' if status.item in due else 'will not run'}: {why}")
 
 
 def _compare(promises: Promises, made: set[str], progress: Progress) -> bool:

@@ -9,7 +9,7 @@ from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison, write_comparison
 from wicked_testing.model.tests import TestResult
 from wicked_testing.pipeline.compare import compare, fail_on_base
-from wicked_testing.pipeline.fates import Today
+from wicked_testing.pipeline.old_test_results import Today
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Session
 from wicked_testing.pipeline.trial import Stopped

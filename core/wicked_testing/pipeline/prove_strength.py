@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wicked_testing.change.lines import find_changed_code
-from wicked_testing.evidence.files import json_bytes, write_atomically, writing
+from wicked_testing.evidence.files import explain_write_errors, json_bytes, write_atomically
 from wicked_testing.gate.strength import TestStrength
 from wicked_testing.ledger.comparisons import write_comparison
 from wicked_testing.model.lines import LineReport
@@ -54,7 +54,7 @@ def run_mutants(strength: TestStrength, budget: float, at_once: int, report: Pat
     with Session(ledger, progress=progress) as session, suppress(Stopped):
         results = MutantCampaign(session, strength, find_changed_code(against.change)).run(budget, at_once)
         if report:
-            with writing(report):
+            with explain_write_errors(report):
                 report.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(
                 report, json_bytes(build_stryker_report(ledger.root, results.planted, session.secrets.mask))

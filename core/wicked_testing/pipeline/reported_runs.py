@@ -18,7 +18,7 @@ _STALE = "This run is not about the code, the scenario and the settings as they 
 
 
 class ReportedRuns:
-    """Reads the source once, for any number of runs."""
+    """Recorded runs as a report shows them. It reads the source once, for any number of runs."""
 
     def __init__(self, ledger: Ledger) -> None:
         self.statuses = Statuses(ledger)

@@ -10,8 +10,8 @@ from attrs import asdict, evolve
 from wicked_testing.change.base import hold_anchor
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.lines import LINES
-from wicked_testing.evidence.manifest import hashes_of
-from wicked_testing.evidence.stored import masked
+from wicked_testing.evidence.manifest import hash_all_files
+from wicked_testing.evidence.stored import mask_fields
 from wicked_testing.evidence.test_results import write_tests
 from wicked_testing.gate.objection import CHANGED_DURING, about_files
 from wicked_testing.gate.scope import capture_words
@@ -28,9 +28,9 @@ from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.pipeline.session import Job
 from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.runner.plain import may_run_code
 from wicked_testing.runner.shell import find_bash
-from wicked_testing.verdict.rules import Finding, open_questions, vouching_questions
+from wicked_testing.shell_syntax.plain import may_run_code
+from wicked_testing.verdict.rules import VerdictLimit, open_questions, vouching_questions
 
 if TYPE_CHECKING:
     from wicked_testing.model.plan import Plan
@@ -69,9 +69,9 @@ def execute(job: Job, live: LiveRun) -> Pending:
     changed = session.find_changed_code() if may_run_code(scenario) else None
     recording = TestRecording(scenario, ledger.root, watch=changed.watch(scenario.inputs) if changed else None)
     with session.watch.undone_edits() as undone:
-        reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.attendant)
+        reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.agent)
         executed = Execution(
-            scenario, ledger.root, operators, evidence, session.progress, job.attendant, reviewed, recording
+            scenario, ledger.root, operators, evidence, session.progress, job.agent, reviewed, recording
         ).run(session.interrupts)
         if job.old_commit:
             from wicked_testing.pipeline.old_code import with_old_code
@@ -85,9 +85,9 @@ def execute(job: Job, live: LiveRun) -> Pending:
     if changed and executed.lines:
         evidence.write_json(LINES, changed.measured(executed.lines).stored())
     evidence.write_text("scenario.md", scenario.text)
-    result = _unjudged(job, scenario, executed, live, facts, round((time.monotonic() - started) * 1000))
-    findings = tuple(Finding(each.verdict, evidence.secrets.mask(each.reason)) for each in executed.findings)
-    pending = Pending(masked(result, evidence.secrets), findings, executed.interrupted, facts=facts)
+    result = _build_result(job, scenario, executed, live, facts, round((time.monotonic() - started) * 1000))
+    findings = tuple(VerdictLimit(each.verdict, evidence.secrets.mask(each.reason)) for each in executed.findings)
+    pending = Pending(mask_fields(result, evidence.secrets), findings, executed.interrupted, facts=facts)
     if job.plan is None:
         return pending
     session.watch.stop()  # An edit during the review is not this run's output.
@@ -95,15 +95,15 @@ def execute(job: Job, live: LiveRun) -> Pending:
     _write_plan(evidence, job.plan, scenario)  # Again: more secrets are known, and a step could reach the file.
     exits = [(s.label, b.exit_code) for s in result.sections for b in s.blocks if b.exit_code is not None]
     evidence.write_text("artifacts/exit-codes.txt", "".join(f"{label} exit code {code}\n" for label, code in exits))
-    return evolve(pending, quotable=(*executed.kept, "artifacts/exit-codes.txt"), hashes=hashes_of(live.folder))
+    return evolve(pending, quotable=(*executed.kept, "artifacts/exit-codes.txt"), hashes=hash_all_files(live.folder))
 
 
 def _write_plan(evidence: EvidenceFolder, plan: Plan, scenario: Scenario) -> None:
     named = evolve(plan, scenario=scenario.name, scenario_sha256=scenario.sha256)
-    evidence.write_json("plan.json", asdict(masked(named, evidence.secrets)))
+    evidence.write_json("plan.json", asdict(mask_fields(named, evidence.secrets)))
 
 
-def _unjudged(
+def _build_result(
     job: Job, scenario: Scenario, executed: Executed, live: LiveRun, facts: RunFacts, duration_ms: int
 ) -> RunResult:
     notes = [f"line {warning.line}: {warning.message}" for warning in scenario.warnings]

@@ -11,7 +11,7 @@ from wicked_testing.gate.scope import hash_definition, hash_settings
 from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.scenario import Scenario
-from wicked_testing.pipeline.attending import Attendant
+from wicked_testing.pipeline.agent_steps import StepAgent
 from wicked_testing.pipeline.known_secrets import project_secrets, with_scenario
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.source_watch import SourceWatch
@@ -96,7 +96,7 @@ class Job:
     session: Session
     scenario: Scenario
     plan: "Plan | None" = None  # set for `accept`, even when it adds nothing
-    attendant: Attendant | None = None
+    agent: StepAgent | None = None
     notes: tuple[str, ...] = ()
     fails_on: str | None = None  # a commit, in place of the session's
 

@@ -12,7 +12,7 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.ledger.sources import GONE
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.source import kinds
-from wicked_testing.source.fingerprint import differing
+from wicked_testing.source.fingerprint import find_differing
 from wicked_testing.source.listing import Source
 from wicked_testing.source.stamps import Stamps
 
@@ -46,7 +46,7 @@ class SourceWatch:
         touched, changed = stamps.written(), set()
         if touched or stamps.may_hide_more():
             read_at, source = time.time_ns(), self.sources.read()
-            changed = set(differing(tested.source.files, source.files))
+            changed = set(find_differing(tested.source.files, source.files))
             self._learn_outputs(tested, source, changed, name, touched)
             self._look = self._look_at(source, read_at)
             if outputs := self._look.content.outputs & (changed | touched) - tested.outputs:
@@ -64,7 +64,7 @@ class SourceWatch:
         look, self._look = self._look, None
         if look:
             source = self.sources.read()
-            self._learn_outputs(look.content, source, differing(look.content.source.files, source.files))
+            self._learn_outputs(look.content, source, find_differing(look.content.source.files, source.files))
 
     def _started(self) -> _Look:
         if not self._look:

@@ -4,7 +4,7 @@ import glob
 import os
 from pathlib import Path
 
-from wicked_testing.assess.reading import read_report, subject_of
+from wicked_testing.assess.reading import open_subject, read_report
 from wicked_testing.model.lines import LineHits, LineReport, LineWatch, match_covered_files, merge_hits
 from wicked_testing.model.observation import SUITE_REPORT
 from wicked_testing.model.report import Case
@@ -25,7 +25,7 @@ def read_suite_report(suite: Suite, root: Path, started_ns: int) -> tuple[Runner
     problems = [] if fresh else ["this run did not write it" if named else "there is no such file"]
     tests: list[TestResult] = []
     for path in fresh:
-        report = read_report(registry, subject_of(path, os.path.relpath(path, folder)))
+        report = read_report(registry, open_subject(path, os.path.relpath(path, folder)))
         own = [_result(case, folder, root) for case in report.cases()] if report.family == "tests" else []
         tests += own
         # A file with no test that ran is judged with the others, by the counts.
@@ -47,7 +47,7 @@ def add_suite_coverage(measured: LineReport, suite: Suite, root: Path, started_n
     """`measured`, with what the coverage files that this run wrote say of the watched lines."""
     folder, registry, files = root / suite.dir, Registry(), read_source(root).files
     fresh = [path for path in _matches(folder, suite.coverage) if path.stat().st_mtime_ns >= started_ns]
-    reports = [read_report(registry, subject_of(path, path.name)) for path in fresh]
+    reports = [read_report(registry, open_subject(path, path.name)) for path in fresh]
     covered = merge_hits(
         match_covered_files(_resolve_paths(report.lines, folder), root, files) for report in reports if report.usable
     )

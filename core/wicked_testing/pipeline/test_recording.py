@@ -9,7 +9,7 @@ from wicked_testing.model.lines import LineReport, LineWatch, merge_line_reports
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import RunnerReport, RunnerSetup, TestFilter
 from wicked_testing.plugins.runners import installed_runners
-from wicked_testing.runner.plain import may_run_code
+from wicked_testing.shell_syntax.plain import may_run_code
 from wicked_testing.source.kinds import belongs_to_tests, is_code
 from wicked_testing.source.listing import read_source
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from attrs import asdict, evolve
 
 from wicked_testing.evidence.folder import EvidenceFolder
-from wicked_testing.evidence.stored import masked
+from wicked_testing.evidence.stored import mask_fields
 from wicked_testing.model.lines import LineReport, LineWatch
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Scenario
@@ -23,7 +23,7 @@ from wicked_testing.pipeline.session import Session
 from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.pipeline.work_tree import WorkTree
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.verdict.rules import conclude, findings_of
+from wicked_testing.verdict.rules import conclude, judge_steps
 
 _OUTPUT_READ = 1 << 18
 IMPORT_ERROR, COMPILE_ERROR = "an import error", "a compile error"
@@ -118,10 +118,12 @@ def run_trial(
     executed = Execution(in_tree, tree.root, operators, evidence, Progress(), recording=recording).run(
         session.interrupts
     )
-    sections = [masked(step, evidence.secrets) for step in (executed.setup, *executed.steps, executed.cleanup) if step]
+    sections = [
+        mask_fields(step, evidence.secrets) for step in (executed.setup, *executed.steps, executed.cleanup) if step
+    ]
     for step in sections:
         evidence.write_json(f"{step.label}.json", asdict(step))
-    worst = conclude([*executed.findings, *findings_of(executed.setup, executed.steps)], executed.steps, 0)
+    worst = conclude([*executed.findings, *judge_steps(executed.setup, executed.steps)], executed.steps, 0)
     counts = [step.counts for step in executed.steps if step.counts]
     streams = [name for step in sections for block in step.blocks for name in (block.stdout, block.stderr) if name]
     return Trial(

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from wicked_testing.errors import WickedError
-from wicked_testing.evidence.files import writing
+from wicked_testing.evidence.files import explain_write_errors
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.model.result import StepResult
 from wicked_testing.model.scenario import Block, Scenario
@@ -82,7 +82,7 @@ def _lines_for(block: Block, step: StepResult | None, evidence: EvidenceFolder) 
 
 def write_update(root: Path, scenario: Scenario, update: Update) -> None:
     path = root / scenario.path
-    with writing(path):
+    with explain_write_errors(path):
         text = path.read_bytes().decode(errors="replace")
         if re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")) != scenario.text:
             message = f"{scenario.path} changed while it ran, and was not updated."

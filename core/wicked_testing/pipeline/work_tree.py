@@ -31,7 +31,7 @@ class WorkTree:
         checkout.copy_files([*files, CONFIG], project, self.root)
         ignored = checkout.list_ignored(top)
         self.env = installed_runners().prepare_tree(
-            TreeSetup(top, copy, scratch, dict(os.environ), ignored, files_of(top, project, files), many_runs)
+            TreeSetup(top, copy, scratch, dict(os.environ), ignored, _name_from_top(top, project, files), many_runs)
         )
         self.left_out = [
             name
@@ -41,7 +41,7 @@ class WorkTree:
         # A variable that names a place in the user's tree must name the copy's.
         for name, value in (os.environ | self.env).items():
             if str(top) in value and name not in ("HOME", "OLDPWD", "TMPDIR", "_"):
-                self.env[name] = os.pathsep.join(_moved(part, top, copy) for part in value.split(os.pathsep))
+                self.env[name] = os.pathsep.join(_move_into_copy(part, top, copy) for part in value.split(os.pathsep))
 
     def take_from(self, commit: str, paths: Collection[str]) -> None:
         """A file that the commit does not have is removed."""
@@ -72,11 +72,11 @@ def work_tree(project: Path, files: Collection[str], many_runs: bool = False) ->
         yield WorkTree(project, files, scratch, many_runs)
 
 
-def files_of(top: Path, project: Path, files: Collection[str]) -> list[str]:
+def _name_from_top(top: Path, project: Path, files: Collection[str]) -> list[str]:
     return list(files) if top == project else [os.path.relpath(project / path, top) for path in files]
 
 
-def _moved(path: str, top: Path, copy: Path) -> str:
+def _move_into_copy(path: str, top: Path, copy: Path) -> str:
     if path != str(top) and not path.startswith(f"{top}/"):
         return path
     moved = str(copy) + path.removeprefix(str(top))

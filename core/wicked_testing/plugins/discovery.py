@@ -15,7 +15,7 @@ OUR_PACKAGE = "wicked-testing"
 
 
 @cache
-def _installed() -> EntryPoints:
+def _scan_entry_points() -> EntryPoints:
     from importlib.metadata import EntryPoints, entry_points
 
     # One scan a process. stevedore's own disk cache goes stale and forgets the providing package.
@@ -26,26 +26,26 @@ def _installed() -> EntryPoints:
 def stamp_installation() -> str:
     """A text that changes when a package is installed, upgraded or removed, found without looking at any package."""
     stamps = []
-    for folder in sys.path:
+    for folder in sys.path[1:]:  # The first is only where the program was started from.
         with suppress(OSError):
             stamps.append(f"{folder}:{os.stat(folder).st_mtime_ns}")  # noqa: PTH116
     return "\n".join(stamps)
 
 
-def package_of(entry: EntryPoint) -> str:
+def get_package_name(entry: EntryPoint) -> str:
     return entry.dist.name if entry.dist else "unknown"
 
 
 @cache
-def claims(group: str) -> dict[str, list[EntryPoint]]:
+def find_claims(group: str) -> dict[str, list[EntryPoint]]:
     """Each name's entry points. The first holds the name, and ours always comes first."""
     named: dict[str, list[EntryPoint]] = {}
-    for entry in _installed():
+    for entry in _scan_entry_points():
         if entry.group == f"wicked_testing.{group}":
             named.setdefault(entry.name.lower(), []).append(entry)
     for rivals in named.values():
         if len(rivals) > 1:
-            rivals.sort(key=lambda entry: (package_of(entry) != OUR_PACKAGE, package_of(entry)))
+            rivals.sort(key=lambda entry: (get_package_name(entry) != OUR_PACKAGE, get_package_name(entry)))
     return named
 
 

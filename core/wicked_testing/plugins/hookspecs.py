@@ -41,11 +41,22 @@ class CheckHooks:
 
     @hookspec(firstresult=True)
     def wicked_operand_problem(self, operands: tuple[Operand, ...], validate: OperandValidator) -> str | None:
-        """Called as a scenario is read. Say what is wrong with the operands, to make the scenario malformed."""
+        """Called as a scenario is read, for each Assert line with this operator.
+
+        operands: the values after the operator.
+        validate: asks the same of another operator, for one that wraps it.
+        Return what is wrong with the operands, which makes the scenario malformed, or None.
+        """
 
     @hookspec(firstresult=True)
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...], context: CheckContext) -> Outcome | None:
-        """Called after a block has run, with its unmasked text. An exception makes the check INCONCLUSIVE."""
+        """Called after a block has run.
+
+        subject: the unmasked text or file that the Assert line names.
+        operands: the values after the operator.
+        context: the folders, the config, and a way to apply another operator.
+        Return the check's result. An exception makes the check INCONCLUSIVE.
+        """
 
 
 class SpecialistHooks:
@@ -53,11 +64,17 @@ class SpecialistHooks:
 
     @hookspec(firstresult=True)
     def wicked_skill(self) -> Path | None:
-        """Called to list or install it. Return the folder that holds its SKILL.md."""
+        """Called to list or install the skill.
+
+        Return the folder that holds its SKILL.md.
+        """
 
     @hookspec(firstresult=True)
     def wicked_assessment(self) -> Assessment | None:
-        """Called for `assess` and SATISFIES. Optional."""
+        """Called for `assess` and SATISFIES.
+
+        Return what the specialist computes, or None when its job is only judgement.
+        """
 
 
 class ReaderHooks:
@@ -65,7 +82,11 @@ class ReaderHooks:
 
     @hookspec(firstresult=True)
     def wicked_read(self, file: ReportFile) -> Report | None:
-        """Called for a report until a reader takes it. None: not this format. ValueError: it is, but is broken."""
+        """Called for a report, for each reader until one answers.
+
+        file: the report.
+        Return what it says, or None when it is not in this format. Raise ValueError when it is, but is broken.
+        """
 
 
 class RunnerHooks:
@@ -123,11 +144,14 @@ class RunnerHooks:
 
     @hookspec(firstresult=True)
     def wicked_console_rules(self) -> tuple[ConsoleRule, ...] | None:
-        """Called once, when a block has printed something that could be a runner's. Return the rules that read it."""
+        """Called once, when a block has printed something that could be a runner's.
+
+        Return the rules that read this runner's output.
+        """
 
     @hookspec(firstresult=True)
     def wicked_console_end(self, console: Console) -> None:
-        """Called when the rules have seen all of a block's output.
+        """Called when the rules have seen all of a block's output. It returns nothing.
 
         console: what they found. Add the totals of a report that has no last line of its own.
         """
@@ -161,7 +185,11 @@ class StoreHooks:
 
     @hookspec(firstresult=True)
     def wicked_open_index(self, folder: Path) -> Index | None:
-        """Called once a command, when it first needs the index of the ledger in `folder`."""
+        """Called once a command, when it first needs the index.
+
+        folder: the project's .wicked-testing folder.
+        Return the open index. The ledger closes it.
+        """
 
 
 class InstallerHooks:
@@ -169,19 +197,36 @@ class InstallerHooks:
 
     @hookspec(firstresult=True)
     def wicked_host(self) -> Host | None:
-        """Called by the installer commands. Say where the host keeps its files, after its environment overrides."""
+        """Called by the installer commands.
+
+        Return where the host keeps its files, after the variables that move them.
+        """
 
     @hookspec(firstresult=True)
     def wicked_frontmatter(self, skill: Skill) -> dict[str, str] | None:
-        """Called for each skill that is installed. Return the fields that only this host understands."""
+        """Called for each skill that is installed.
+
+        skill: that skill.
+        Return the frontmatter fields that only this host understands.
+        """
 
     @hookspec(firstresult=True)
     def wicked_files(self, skills: Sequence[Skill], folder: Path) -> dict[str, str] | None:
-        """Called once an install. Return more files, by path inside the host's folder. The skills go in `folder`."""
+        """Called once an install.
+
+        skills: all that are installed.
+        folder: where they go.
+        Return the text of more files to write, by path inside the host's folder.
+        """
 
     @hookspec(firstresult=True)
     def wicked_stop_hook(self, command: str, scope: Scope) -> StopHook | StopScript | None:
-        """Called for `install --hooks`. Say how the host is told to run `command` when its agent stops."""
+        """Called for `install --hooks`.
+
+        command: what the host must run when its agent stops.
+        scope: whether it is installed for the user or for one project.
+        Return the setting or script that does so, or None when the host has no such hook.
+        """
 
     @hookspec(firstresult=True)
     def wicked_read_stop(self, event: dict[str, Any]) -> StopEvent | None:
@@ -202,11 +247,21 @@ class InstallerHooks:
 
     @hookspec(firstresult=True)
     def wicked_launch(self, role: Role, scratch: Path) -> Launch | None:
-        """Called for each role of `accept --host`. `scratch` is a private folder outside the working directory."""
+        """Called for each role of `accept --host`.
+
+        role: the writer, the executor or the reviewer.
+        scratch: a private folder outside the working directory.
+        Return how to start the host for that role.
+        """
 
     @hookspec(firstresult=True)
     def wicked_read_reply(self, stdout: str, stderr: str) -> str | None:
-        """Called when the process has ended. Return the model's final text, or raise WickedError for its error."""
+        """Called when the process of a role has ended.
+
+        stdout: what it printed there.
+        stderr: what it printed there.
+        Return the model's final text. Raise WickedError when the host reports an error.
+        """
 
 
 class ReporterHooks:
@@ -214,24 +269,34 @@ class ReporterHooks:
 
     @hookspec(firstresult=True)
     def wicked_report(self, runs: Sequence[RunResult], root: Path | None, gate: Gate | None) -> str | None:
-        """Called with finished runs. Return the whole document.
+        """Called with finished runs.
 
         runs: those to report.
         root: under `report`, the project's folder.
         gate: under `report`, the gate's answer, unless the user chose the runs.
+        Return the whole document.
         """
 
 
 class SinkHooks:
-    """wicked_testing.sinks: a destination for events. `root` is the project's folder."""
+    """wicked_testing.sinks: a destination for events."""
 
     @hookspec(firstresult=True)
     def wicked_sink_present(self, root: Path) -> bool | None:
-        """Called before each delivery, so keep it cheap. False drops the event quietly."""
+        """Called before each delivery, so keep it cheap.
+
+        root: the project's folder.
+        Return False to drop the event quietly.
+        """
 
     @hookspec(firstresult=True)
     def wicked_deliver(self, event: Event, root: Path, history: Callable[[], RunHistory | None]) -> None:
-        """Called for each event in order, in a new process with a time limit. An exception becomes a warning."""
+        """Called for each event in order, in a new process with a time limit. An exception becomes a warning.
+
+        event: what happened.
+        root: the project's folder.
+        history: for a completed run, gives how it stands to its scenario's earlier runs.
+        """
 
 
 GROUPS: dict[str, type] = {

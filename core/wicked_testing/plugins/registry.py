@@ -36,16 +36,16 @@ class BrokenPlugin(NamedTuple):
 
 
 class Registry:
-    """Each plugin gets a pluggy manager of its own, so that it can answer for its own name alone."""
+    """Finds and calls plugins. Each gets a pluggy manager of its own, so that it answers for its own name alone."""
 
     def __init__(self) -> None:
         self._hooks: dict[tuple[str, str], pluggy.HookRelay] = {}
 
     def names(self, group: str) -> list[str]:
-        return sorted(discovery.claims(group))
+        return sorted(discovery.find_claims(group))
 
     def package(self, group: str, name: str) -> str:
-        return discovery.package_of(discovery.claims(group)[name][0])
+        return discovery.get_package_name(discovery.find_claims(group)[name][0])
 
     def is_loaded(self, group: str, name: str) -> bool:
         return (group, name) in self._hooks
@@ -53,14 +53,14 @@ class Registry:
     def broken(self, group: str) -> list[BrokenPlugin]:
         """Imports the whole group, to name those that fail and those whose name is taken."""
         found = []
-        for name, (holder, *rivals) in sorted(discovery.claims(group).items()):
+        for name, (holder, *rivals) in sorted(discovery.find_claims(group).items()):
             for rival in rivals:
-                taken = f"the name {name} belongs to {discovery.package_of(holder)}"
-                found.append(BrokenPlugin(name, discovery.package_of(rival), taken))
+                taken = f"the name {name} belongs to {discovery.get_package_name(holder)}"
+                found.append(BrokenPlugin(name, discovery.get_package_name(rival), taken))
             try:
                 self._load(group, name)
             except PluginError as error:
-                found.append(BrokenPlugin(name, discovery.package_of(holder), error.message))
+                found.append(BrokenPlugin(name, discovery.get_package_name(holder), error.message))
         return found
 
     def call(self, group: str, name: str, hook: str, returns: type[T], /, **arguments: object) -> T | None:
@@ -96,13 +96,13 @@ class Registry:
 
             from wicked_testing.plugins.hookspecs import GROUPS, PROJECT
 
-            if name not in discovery.claims(group):
+            if name not in discovery.find_claims(group):
                 message = f"There is no plugin named {name!r} in wicked_testing.{group}."
                 raise PluginError("ERR_PLUGIN_NOT_FOUND", message, f"Use one of: {', '.join(self.names(group))}.")
             with self.blame(group, name):
                 manager = pluggy.PluginManager(PROJECT)
                 manager.add_hookspecs(GROUPS[group])
-                manager.register(discovery.load(discovery.claims(group)[name][0]), name)
+                manager.register(discovery.load(discovery.find_claims(group)[name][0]), name)
                 manager.check_pending()
             self._hooks[group, name] = manager.hook
         return self._hooks[group, name]

@@ -39,17 +39,17 @@ def full_name(registry: Registry, typed: str) -> str | None:
     return matching[0] if len(matching) == 1 else None
 
 
-def assessment_of(registry: Registry, typed: str) -> tuple[str, Assessment]:
+def get_assessment(registry: Registry, typed: str) -> tuple[str, Assessment]:
     if name := full_name(registry, typed):
         if assessment := registry.call("specialists", name, "wicked_assessment", Assessment):
             return name, assessment
         why = f"{name} computes nothing: its job is judgement."
     else:
         why = f"There is no specialist {typed!r}."
-    raise WickedError("ERR_SPECIALIST_NOT_FOUND", why, f"Use one of: {', '.join(_assessing(registry))}.")
+    raise WickedError("ERR_SPECIALIST_NOT_FOUND", why, f"Use one of: {', '.join(_list_assessing(registry))}.")
 
 
-def _assessing(registry: Registry) -> list[str]:
+def _list_assessing(registry: Registry) -> list[str]:
     def assesses(name: str) -> bool:
         try:
             return bool(registry.call("specialists", name, "wicked_assessment", Assessment))

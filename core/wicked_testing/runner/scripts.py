@@ -8,9 +8,9 @@ from pathlib import Path
 
 from wicked_testing.model.observation import Observation, Script
 from wicked_testing.model.scenario import Block
-from wicked_testing.model.shell_tree import Node, parse
 from wicked_testing.model.subject import Subject
 from wicked_testing.runner.trace import ScriptTrace
+from wicked_testing.shell_syntax.tree import Node, parse
 
 _MOST_SCRIPTS, _LARGEST = 200, 1 << 18
 _MAY_LEAD_ON = re.compile(r"make|npm|yarn|sh\b|/|-exec")

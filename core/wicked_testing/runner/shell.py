@@ -19,13 +19,13 @@ from wicked_testing.errors import WickedError
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block
 from wicked_testing.model.subject import Subject
-from wicked_testing.runner import orders, processes
+from wicked_testing.runner import bash_commands, processes
 from wicked_testing.runner.capture import Capture
 from wicked_testing.runner.interrupts import Interrupts
-from wicked_testing.runner.plain import has_jobs, lone_program
 from wicked_testing.runner.scripts import read_unwatched, take_watched
-from wicked_testing.runner.state import Declarations, ShellState, variables_in
+from wicked_testing.runner.state import Declarations, ShellState, parse_variables
 from wicked_testing.runner.trace import Trace
+from wicked_testing.shell_syntax.plain import has_jobs, lone_program
 
 Ending = Literal["finished", "timed-out", "interrupted"]
 
@@ -126,7 +126,7 @@ class Shell:
 
     @property
     def variables(self) -> Mapping[str, str]:
-        return dict(variables_in(self._state.variables)) if self._state else self._env
+        return dict(parse_variables(self._state.variables)) if self._state else self._env
 
     @property
     def background_output(self) -> Subject:
@@ -156,7 +156,7 @@ class Shell:
         """What bash says of `code`, running none of it. Line 2 of the messages is its first line."""
         script, messages = self.folder / "parse", self.folder / "messages"
         script.write_bytes(f"set -n\n{code}\n".encode())
-        self._ask(orders.parsing(script, messages))
+        self._ask(bash_commands.check_syntax(script, messages))
         return messages.read_text(errors="replace").replace(f"{script}: ", "")
 
     def run(self, block: Block, timeout: float) -> Ran:
@@ -166,11 +166,11 @@ class Shell:
         self._trace = Trace(self._offsets, self._note_variables, self.folder)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        self._send(orders.running(script, watching, has_jobs(block.code)))
+        self._send(bash_commands.run_script(script, watching, has_jobs(block.code)))
         ending, status = self._wait(process, started + timeout)
         state = self._take_state() if watching and ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:
-            self._send(orders.dropping(traps, state.flags, status))
+            self._send(bash_commands.drop_traps(traps, state.flags, status))
             ending, status = self._wait(process, started + timeout)
         if ending != "finished":
             self._family.end_since(earlier, process.pid, self._capture.pump)
@@ -195,7 +195,7 @@ class Shell:
     def _write(self, block: Block, watching: bool) -> Path:
         padding = min(max(block.line - 1, 1), _MOST_PADDING)
         script = self._register(block, padding)
-        script.write_bytes(orders.script_of(block.code, padding, watching))
+        script.write_bytes(bash_commands.build_script(block.code, padding, watching))
         return script
 
     def _register(self, block: Block, padding: int) -> Path:
@@ -230,7 +230,10 @@ class Shell:
         self._family.add(self._process)
         restore = self._restoring(self._state) if self._state else ""
         self._send(
-            restore + orders.starting(self.folder, self._root, self._traces, self._saved, self._answers, self._followed)
+            restore
+            + bash_commands.start_watcher(
+                self.folder, self._root, self._traces, self._saved, self._answers, self._followed
+            )
         )
         self._await_answer(self._process)
         if self._state:
@@ -243,7 +246,7 @@ class Shell:
         variables.write_bytes(state.restoring_variables())
         functions = self._register(Block("bash", state.functions.decode(errors="replace"), 2), 1)
         functions.write_bytes(b"\n" + state.functions)
-        return orders.restoring(variables, functions)
+        return bash_commands.restore_state(variables, functions)
 
     def _send(self, lines: str) -> None:
         self._answer = b""
@@ -253,7 +256,7 @@ class Shell:
 
     def _ask(self, command: str) -> int:
         process = self._alive()
-        self._send(orders.answered(command))
+        self._send(bash_commands.with_answer(command))
         return self._await_answer(process)
 
     def _await_answer(self, process: subprocess.Popen[bytes]) -> int:

@@ -63,10 +63,10 @@ class Declarations:
         # A value may hold such a line too, so the pieces only say whether to look.
         pieces = {piece for piece in set(declarations.split(b"\ndeclare ")) - self._seen if not _OWN_PIECE.match(piece)}
         self._seen |= pieces
-        return variables_in(declarations if pieces else b"")
+        return parse_variables(declarations if pieces else b"")
 
 
-def variables_in(declarations: bytes) -> Iterator[tuple[str, str]]:
+def parse_variables(declarations: bytes) -> Iterator[tuple[str, str]]:
     """Names and values from `declare -p` or `export -p`."""
     for _, name, value in _DECLARATION.findall(declarations):
         if _BASH_OWN.fullmatch(name):

@@ -3,8 +3,8 @@
 import re
 
 from wicked_testing.model.scenario import Block, Problem
-from wicked_testing.runner.plain import is_plain
 from wicked_testing.runner.shell import Shell
+from wicked_testing.shell_syntax.plain import is_plain
 
 
 def syntax_problem(shell: Shell, block: Block) -> Problem | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from wicked_testing.model.observation import Observation, Position, Status, Transition
+from wicked_testing.model.observation import ExitStatus, Observation, Position, Transition
 
 MOST_TRANSITIONS = 20_000
 
@@ -15,7 +15,7 @@ MOST_TRANSITIONS = 20_000
 class Trace:
     def __init__(self, offsets: Mapping[str, int], on_exports: Callable[[bytes], None], folder: Path) -> None:
         self._folder = folder
-        self._jobs: dict[Status, None] = {}
+        self._jobs: dict[ExitStatus, None] = {}
         self._headers: list[tuple[Position, str]] = []
         self.exit_code = 0  # of a script, where it is known
         self._offsets = offsets  # what to add to a line of each source to get the scenario's line

@@ -13,7 +13,7 @@ from wicked_testing.scenario.asserts import parse_assert
 _CODE_LINE = 4
 
 
-def script_of(command: Sequence[str]) -> str:
+def join_command(command: Sequence[str]) -> str:
     """A command's words as a script. Run as a block, a script's hidden failures can be seen."""
     is_script = len(command) == 1 or (len(command) == 3 and list(command[:2]) == ["bash", "-c"])
     return command[-1] if is_script else shlex.join(command)

@@ -9,8 +9,8 @@ from attrs import define, evolve
 from wicked_testing.model.scenario import Block, BlockKind, Problem
 from wicked_testing.scenario.labels import read_label
 from wicked_testing.scenario.markdown import SHELLS, Node
-from wicked_testing.scenario.shell_lines import ShellLines
 from wicked_testing.scenario.transcripts import is_transcript
+from wicked_testing.shell_syntax.lines import ShellLines
 
 SCRIPTS: dict[str, BlockKind] = {
     **dict.fromkeys(("python", "python3", "py"), "python"),

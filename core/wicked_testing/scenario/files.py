@@ -27,7 +27,7 @@ def is_markdown(path: Path) -> bool:
     return path.suffix.lower() in (".md", ".markdown")
 
 
-def markdown_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+def find_markdown(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """The files that may be scenarios, in a fixed order. Links to folders are followed, but not in circles."""
     if not folder.is_dir() or folder.resolve() in above:
         return
@@ -35,7 +35,7 @@ def markdown_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
         if path.name.startswith(".") or path.name == "node_modules":
             continue
         if path.is_dir():
-            yield from markdown_in(path, above | {folder.resolve()})
+            yield from find_markdown(path, above | {folder.resolve()})
         elif is_markdown(path) and path.stem.lower() != "readme":
             yield path
 
@@ -88,7 +88,7 @@ def _files(paths: Sequence[str], root: Path, notes: list[str]) -> Iterator[tuple
             raise WickedError("ERR_SCENARIO_NOT_FOUND", f"There is no scenario file or folder {path}.", hint)
     for path in list(map(Path, paths)) or [root / DEFAULT_FOLDER]:
         if not path.is_file():
-            yield from ((found, False) for found in markdown_in(path))
+            yield from ((found, False) for found in find_markdown(path))
         elif len(paths) == 1 or not _is_readme_of_scenarios(path, paths, root):
             yield path, True
         else:

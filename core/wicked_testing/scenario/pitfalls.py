@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from wicked_testing.model.scenario import Block, Check, Problem, Scenario
-from wicked_testing.model.shell_tree import Node, parse
 from wicked_testing.model.text import one_line
+from wicked_testing.shell_syntax.tree import Node, parse
 
 _QUOTED = re.compile(r"'[^']*+'|\"(?:[^\"\\]++|\\.)*+\"")
 _NEEDS_TEXT = ("CONTAINS", "SHOWS", "HAS_LINES", "EQUALS")

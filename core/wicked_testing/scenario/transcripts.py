@@ -9,7 +9,7 @@ from wicked_testing.model.scenario import Block, Check, Operand
 from wicked_testing.model.text import ELLIPSIS, one_line
 from wicked_testing.scenario.faults import Fault
 from wicked_testing.scenario.markdown import SHELLS, Node
-from wicked_testing.scenario.shell_lines import ShellLines
+from wicked_testing.shell_syntax.lines import ShellLines
 
 CONSOLES = ("console", "shell-session", "sh-session", "shellsession")
 

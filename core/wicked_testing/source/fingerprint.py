@@ -10,7 +10,7 @@ def fingerprint(files: Listing) -> str:
     return hashlib.sha256("\0".join(entries).encode(errors="surrogateescape")).hexdigest()
 
 
-def differing(first: Listing, second: Listing) -> list[str]:
+def find_differing(first: Listing, second: Listing) -> list[str]:
     """The paths that were added, removed or changed."""
     if first == second:
         return []

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from wicked_testing import verbose
 from wicked_testing.errors import WickedError
 
 # A git hook sets these, and they would point every call of git at the hook's repository.
@@ -35,6 +36,7 @@ def start(folder: Path, *arguments: str, index: Path | None = None) -> subproces
     env |= {"GIT_OPTIONAL_LOCKS": "0", "LANGUAGE": "en"}
     if index:
         env["GIT_INDEX_FILE"] = str(index)
+    verbose.log(f"git {' '.join(arguments)}")
     pipe = subprocess.PIPE
     try:
         return subprocess.Popen(["git", *arguments], cwd=folder, env=env, stdin=pipe, stdout=pipe, stderr=pipe)

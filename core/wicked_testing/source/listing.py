@@ -100,7 +100,7 @@ def _with_submodules(root: Path, files: Listing) -> Listing:
 
 def hash_files(root: Path, paths: Iterable[str]) -> Listing:
     """The content ids of files as they lie, with none of git's filters."""
-    return dict(_hashed(root, paths, "sha1"))
+    return dict(_hash_each(root, paths, "sha1"))
 
 
 def _parse_index(entries: str) -> Listing:
@@ -137,7 +137,7 @@ def _from_git(root: Path, memory: Memory, env_files: bool) -> Source:
         elif mode == _SUBMODULE and indexed.startswith(_SUBMODULE):
             files[path] = indexed
         elif mode == _LINK:
-            files |= _hashed(root, [path], git.answer(root, "rev-parse", "--show-object-format") or "sha1")
+            files |= _hash_each(root, [path], git.answer(root, "rev-parse", "--show-object-format") or "sha1")
         elif mode in (_FILE, _PROGRAM):
             plain[path] = mode if mode == (indexed[:6] or _FILE) or _trusts_modes(root) else indexed[:6] or _FILE
     files |= memory.recall(root, plain, lambda paths: _hashed_by_git(root, {path: plain[path] for path in paths}))
@@ -182,7 +182,7 @@ def _walk(root: Path, prefix: str) -> Iterator[str]:
                 yield from _walk(root, f"{prefix}{entry.name}/")
 
 
-def _hashed(root: Path, paths: Iterable[str], algorithm: str) -> Iterator[tuple[str, str]]:
+def _hash_each(root: Path, paths: Iterable[str], algorithm: str) -> Iterator[tuple[str, str]]:
     for name in paths:
         path = root / name
         mode = _mode(path)

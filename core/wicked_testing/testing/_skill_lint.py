@@ -12,12 +12,13 @@ from markdown_it.token import Token
 
 from wicked_testing.assess.judging import Assessor
 from wicked_testing.cli.arguments import HelpWanted
-from wicked_testing.cli.main import COMMANDS, parse
+from wicked_testing.cli.catalogue import COMMANDS
+from wicked_testing.cli.main import parse
 from wicked_testing.errors import WickedError
 from wicked_testing.model.skill import Skill
 from wicked_testing.model.text import one_line
 from wicked_testing.oracle.catalogue import ALL_QUERIES
-from wicked_testing.pipeline.lint import problems_of as scenario_problems
+from wicked_testing.pipeline.lint import find_problems as scenario_problems
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.interrupts import Interrupts
@@ -35,7 +36,7 @@ _NEIGHBOUR = re.compile(
 _SCENARIO = re.compile(r"(?mi)^#{2,3} (?:steps|step \d)")
 
 
-def problems_of(skill: Skill, registry: Registry, scratch: Path) -> Iterator[str]:
+def find_problems(skill: Skill, registry: Registry, scratch: Path) -> Iterator[str]:
     if len(skill.description) > (longest := _LONGEST_DESCRIPTION[skill.tier]):
         yield f"the description has {len(skill.description)} characters, of at most {longest}"
     if "use when" not in skill.description.lower():

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from wicked_testing.assess.gates import parse_gates
+from wicked_testing.assess.gates import parse_thresholds
 from wicked_testing.model.assessment import Assessment
 from wicked_testing.pipeline.assessing import assess
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.plugins.skills import read_skill
-from wicked_testing.testing._skill_lint import problems_of
+from wicked_testing.testing._skill_lint import find_problems
 
 
 class SpecialistContract:
@@ -17,12 +17,12 @@ class SpecialistContract:
 
     def test_its_skill_is_sound(self, tmp_path: Path) -> None:
         registry = Registry()
-        problems = list(problems_of(read_skill(registry, self.name), registry, tmp_path))
+        problems = list(find_problems(read_skill(registry, self.name), registry, tmp_path))
         assert not problems, "\n".join(problems)
 
     def test_its_gates_name_its_measures(self) -> None:
         assessment = self._assessment()
-        assert parse_gates((*assessment.gates, *assessment.floors), assessment), "it has no gate"
+        assert parse_thresholds((*assessment.gates, *assessment.floors), assessment), "it has no gate"
 
     @pytest.mark.parametrize("paths", [(), (".",), ("absent",)], ids=["no path", "an empty folder", "a missing file"])
     def test_nothing_is_not_a_pass(self, tmp_path: Path, paths: tuple[str, ...]) -> None:

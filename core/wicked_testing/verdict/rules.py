@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from wicked_testing.model.result import OpenQuestion, StepResult
-from wicked_testing.model.review import Answer
+from wicked_testing.model.review import ReviewAnswer
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.text import one_line, plural
 from wicked_testing.model.verdicts import Verdict
@@ -18,7 +18,7 @@ _OF_STEP: dict[str, Verdict] = {
 }
 
 
-class Finding(NamedTuple):
+class VerdictLimit(NamedTuple):
     """A reason why the verdict can be no better than this."""
 
     verdict: Verdict
@@ -29,21 +29,23 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=_WORST_FIRST.index, default="INCONCLUSIVE")
 
 
-def findings_of(setup: StepResult | None, steps: Sequence[StepResult]) -> Iterator[Finding]:
+def judge_steps(setup: StepResult | None, steps: Sequence[StepResult]) -> Iterator[VerdictLimit]:
     if setup and setup.status != "PASS":
         # A step that passed after a broken Setup may not have tested what it was meant to.
-        yield Finding("PARTIAL" if _OF_STEP[setup.status] == "PARTIAL" else "INCONCLUSIVE", f"Setup: {setup.details}")
+        yield VerdictLimit(
+            "PARTIAL" if _OF_STEP[setup.status] == "PARTIAL" else "INCONCLUSIVE", f"Setup: {setup.details}"
+        )
     for step in steps:
         if step.status != "PASS":
-            yield Finding(_OF_STEP[step.status], f"Step {step.number} ({step.name}): {step.details}")
+            yield VerdictLimit(_OF_STEP[step.status], f"Step {step.number} ({step.name}): {step.details}")
     if not steps:
-        yield Finding("INCONCLUSIVE", "No step ran.")
+        yield VerdictLimit("INCONCLUSIVE", "No step ran.")
 
 
-def conclude(findings: Iterable[Finding], steps: Sequence[StepResult], unreviewed: int) -> Finding:
+def conclude(findings: Iterable[VerdictLimit], steps: Sequence[StepResult], unreviewed: int) -> VerdictLimit:
     checks = sum(len(step.checks) for step in steps)
     open_note = f"; {plural(unreviewed, 'question')} not reviewed" if unreviewed else ""
-    passed = Finding("PASS", f"{plural(len(steps), 'step')} passed with {plural(checks, 'check')}{open_note}.")
+    passed = VerdictLimit("PASS", f"{plural(len(steps), 'step')} passed with {plural(checks, 'check')}{open_note}.")
     return min(findings, key=lambda finding: _WORST_FIRST.index(finding.verdict), default=passed)
 
 
@@ -74,7 +76,7 @@ def vouching_questions(scenario: Scenario, results: Sequence[StepResult]) -> Ite
             yield OpenQuestion(result.label, text, step.number, step.line)
 
 
-def findings_of_answers(answers: Sequence[Answer]) -> Iterator[Finding]:
+def judge_answers(answers: Sequence[ReviewAnswer]) -> Iterator[VerdictLimit]:
     for answer in answers:
         if answer.verdict != "PASS":
-            yield Finding(answer.verdict, f"{answer.id}: {one_line(answer.reason, 400) or 'no reason was given'}")
+            yield VerdictLimit(answer.verdict, f"{answer.id}: {one_line(answer.reason, 400) or 'no reason was given'}")

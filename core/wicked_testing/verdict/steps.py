@@ -14,7 +14,7 @@ from wicked_testing.model.subject import Subject
 from wicked_testing.model.tests import TestCounts, TestResult
 from wicked_testing.model.text import one_line
 from wicked_testing.verdict.doubts import hidden_failure, nothing_tested, reported_failure
-from wicked_testing.verdict.test_account import Account, account_of
+from wicked_testing.verdict.test_account import Account, count_tests
 
 _WORST_FIRST: tuple[StepStatus, ...] = ("FAIL", "INCONCLUSIVE", "MANUAL", "SKIPPED", "PASS")
 _SKIP = re.compile(r"\nSKIP:([^\n]{0,200})")
@@ -33,7 +33,7 @@ class BlockReport:
 
     @cached_property
     def account(self) -> Account | None:
-        return account_of(self.observation) if self.observation else None
+        return count_tests(self.observation) if self.observation else None
 
     @property
     def captured(self) -> Account | None:
@@ -142,7 +142,7 @@ def _output_doubts(report: BlockReport) -> list[Doubt]:
     ]
 
 
-def tests_in(reports: Sequence[BlockReport]) -> list[TestResult]:
+def list_tests(reports: Sequence[BlockReport]) -> list[TestResult]:
     return [test for report in reports if report.captured for test in report.captured.tests]
 
 
@@ -156,7 +156,7 @@ def _retried(report: BlockReport) -> int:
 
 
 def _failed_tests(report: BlockReport) -> str:
-    failed = [test for test in tests_in([report]) if test.outcome == "failed"]
+    failed = [test for test in list_tests([report]) if test.outcome == "failed"]
     if not failed:
         return ""
     first = ": ".join(filter(None, [failed[0].name, failed[0].gist]))

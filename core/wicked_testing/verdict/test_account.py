@@ -37,7 +37,7 @@ class Account(NamedTuple):
         return any(each.passed != 0 for each in self.counted)
 
 
-def account_of(observation: Observation) -> Account:
+def count_tests(observation: Observation) -> Account:
     console = read_console(observation.output)
     reports = [report for report in observation.reports if report.runner != SUITE_REPORT]
     own = [_summary_of(report) for report in reports]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wicked_testing.api import CheckContext, Operand, Outcome, Subject, hookimpl
 from wicked_testing.builtin.checks.difference import diff_near, first_difference
-from wicked_testing.builtin.checks.operands import quoted
+from wicked_testing.builtin.checks.operands import quote_operand
 from wicked_testing.builtin.checks.outcomes import cut_short, failed
 from wicked_testing.builtin.checks.streams import raw
 
@@ -24,7 +24,7 @@ class EquivalentToBaseline:
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...], context: CheckContext) -> Outcome:
         name = operands[0].text
-        expected = f"{subject.name} to equal the baseline {quoted(name)}"
+        expected = f"{subject.name} to equal the baseline {quote_operand(name)}"
         if not subject.exists:
             return failed(subject, expected)
         if subject.cut:

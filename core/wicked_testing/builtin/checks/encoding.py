@@ -4,13 +4,13 @@ import codecs
 import re
 
 from wicked_testing.api import Outcome, Subject
-from wicked_testing.builtin.checks.streams import raw, streams_of
+from wicked_testing.builtin.checks.streams import list_streams, raw
 
 _WIDE_TEXT = re.compile(rb"\0(?:[^\0]\0{1,3}+){3}")  # UTF-16 or UTF-32 with no BOM
 
 
 def may_hide(subject: Subject, text: str) -> bool:
-    return any(_may_hide(stream, text) for stream in streams_of(subject))
+    return any(_may_hide(stream, text) for stream in list_streams(subject))
 
 
 def undecodable(subject: Subject, expected: str) -> Outcome:

@@ -7,7 +7,7 @@ import jsonpath_rfc9535 as jsonpath
 
 from wicked_testing.api import CheckContext, Operand, OperandValidator, Outcome, Subject, hookimpl, shorten
 from wicked_testing.builtin.checks.json_values import LARGEST, parse, same, written_as
-from wicked_testing.builtin.checks.operands import quoted
+from wicked_testing.builtin.checks.operands import quote_operand
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in
 
 _PHRASES = {
@@ -29,14 +29,16 @@ class JsonPath:
         try:
             jsonpath.compile(operands[0].text)
         except (jsonpath.JSONPathError, RecursionError) as error:
-            return f"{quoted(operands[0].text)} is not a JSON path such as `$.a.b`: {error}"
+            return f"{quote_operand(operands[0].text)} is not a JSON path such as `$.a.b`: {error}"
         return validate(operands[1].text.upper(), operands[2:])
 
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...], context: CheckContext) -> Outcome:
         path, operator, rest = operands[0].text, operands[1].text.upper(), operands[2:]
         phrase = _PHRASES.get(operator, f"to pass {operator}")
-        expected = " ".join([shorten(path, 200), "in", subject.name, phrase, *(quoted(each.text) for each in rest)])
+        expected = " ".join(
+            [shorten(path, 200), "in", subject.name, phrase, *(quote_operand(each.text) for each in rest)]
+        )
         if not subject.exists:
             return failed(subject, expected)
         if subject.cut:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
 from wicked_testing.builtin.checks.only_lines import check_only_lines
-from wicked_testing.builtin.checks.operands import quoted, text_problem
+from wicked_testing.builtin.checks.operands import quote_operand, text_problem
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in
-from wicked_testing.builtin.checks.streams import streams_of
+from wicked_testing.builtin.checks.streams import list_streams
 
 _BATCH = 1 << 16
 _MOST_PLACES = 2_000_000
@@ -29,11 +29,11 @@ class HasLines:
         if operands[1:]:
             return check_only_lines(subject, text)
         written = [line.strip() for line in text.split("\n") if line.strip()]
-        expected = f"{subject.name} to have the lines {quoted(text.strip())}"
+        expected = f"{subject.name} to have the lines {quote_operand(text.strip())}"
         if not subject.exists:
             return failed(subject, expected)
         wanted = [" ".join(line.split()) for line in written]
-        streams = [_Places(stream, wanted) for stream in streams_of(subject)]
+        streams = [_Places(stream, wanted) for stream in list_streams(subject)]
         reached = _lines_in_order(wanted, streams[0], streams[1] if len(streams) > 1 else None)
         if reached == len(wanted) or _same_json(subject, text):
             return Outcome("PASS", expected, found_in(subject))
@@ -41,9 +41,9 @@ class HasLines:
             return cut_short(subject, expected)
         if not all(stream.complete for stream in streams):
             return Outcome("INCONCLUSIVE", expected, "those lines repeat too often to follow their order")
-        missing = f"no line {quoted(written[reached])}"
+        missing = f"no line {quote_operand(written[reached])}"
         if any(wanted[reached] in stream.places for stream in streams):
-            missing += f" after {quoted(written[reached - 1])}"
+            missing += f" after {quote_operand(written[reached - 1])}"
         return Outcome("FAIL", expected, f"{missing} in: {found_in(subject)}")
 
 
@@ -116,6 +116,6 @@ def _same_json(subject: Subject, text: str) -> bool:
         return False
     try:
         value = parse(text)
-        return any(written_as(value, stream.text()) for stream in streams_of(subject))
+        return any(written_as(value, stream.text()) for stream in list_streams(subject))
     except (ValueError, RecursionError):
         return False

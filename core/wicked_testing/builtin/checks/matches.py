@@ -7,7 +7,7 @@ import regex
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
 from wicked_testing.builtin.checks.encoding import may_hide, undecodable
-from wicked_testing.builtin.checks.operands import quoted, text_problem
+from wicked_testing.builtin.checks.operands import quote_operand, text_problem
 from wicked_testing.builtin.checks.outcomes import failed, presence
 from wicked_testing.builtin.checks.streams import Window, unbroken, windows
 
@@ -31,15 +31,17 @@ class Matches:
         try:
             regex.compile(operands[0].text, regex.MULTILINE)
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
-            return f"{quoted(operands[0].text)} is not a regular expression: {error}"
+            return f"{quote_operand(operands[0].text)} is not a regular expression: {error}"
         return None
 
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...]) -> Outcome:
         pattern = operands[0].text
-        expected = f"{subject.name} to match {quoted(pattern)}"
+        expected = f"{subject.name} to match {quote_operand(pattern)}"
         if subject.name == "exit_code":
-            expected = "a non-zero exit code" if pattern == "^[1-9]" else f"an exit code matching {quoted(pattern)}"
+            expected = (
+                "a non-zero exit code" if pattern == "^[1-9]" else f"an exit code matching {quote_operand(pattern)}"
+            )
         if not subject.exists:
             return failed(subject, expected)
         try:

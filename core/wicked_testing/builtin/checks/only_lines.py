@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wicked_testing.api import Outcome, Subject, shorten
-from wicked_testing.builtin.checks.operands import quoted
+from wicked_testing.builtin.checks.operands import quote_operand
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in
-from wicked_testing.builtin.checks.streams import streams_of
+from wicked_testing.builtin.checks.streams import list_streams
 
 LARGEST = 5_000_000
 _MOST_TRIES = 2_000_000
@@ -24,7 +24,7 @@ class _TooManyWays(Exception):
 def check_only_lines(subject: Subject, text: str) -> Outcome:
     shown = [line.rstrip() for line in text.split("\n")]
     wanted = list(filter(None, shown))
-    expected = f"{subject.name} to be {quoted(text)}" if wanted else f"no {subject.name}"
+    expected = f"{subject.name} to be {quote_operand(text)}" if wanted else f"no {subject.name}"
     if not subject.exists:
         return failed(subject, expected)
     if wanted and all(map(_is_gap, wanted)):
@@ -33,7 +33,7 @@ def check_only_lines(subject: Subject, text: str) -> Outcome:
         return cut_short(subject, expected)
     if subject.size > LARGEST:
         return Outcome("INCONCLUSIVE", expected, "more than 5 MB, which is too much to compare; filter it")
-    printed = [_as_on_screen(stream) for stream in streams_of(subject)]
+    printed = [_as_on_screen(stream) for stream in list_streams(subject)]
     filled = [list(filter(None, lines)) for lines in printed]
     try:
         if _matches(wanted, *filled):

@@ -5,7 +5,7 @@ from wicked_testing.api import Operand, shorten
 JSON_WORDS = ("true", "false", "null")
 
 
-def quoted(text: str) -> str:
+def quote_operand(text: str) -> str:
     """Never escaped: secrets are masked afterwards by a plain search."""
     return f"`{shorten(text, 200)}`"
 

@@ -38,7 +38,7 @@ def holds_text(chunks: Iterable[str], needle: str) -> bool:
     return any(needle in window.text for window in windows(chunks, len(needle), 1 << 18))
 
 
-def streams_of(subject: Subject) -> list[Subject]:
+def list_streams(subject: Subject) -> list[Subject]:
     """stdout and stderr apart, or the subject alone."""
     if len(subject.parts) < 2:
         return [subject]
@@ -47,7 +47,7 @@ def streams_of(subject: Subject) -> list[Subject]:
 
 def unbroken(subject: Subject) -> list[Subject]:
     """Subjects with no cut in their middle: either stream of a cut output may stop in mid-line."""
-    return streams_of(subject) if subject.cut else [subject]
+    return list_streams(subject) if subject.cut else [subject]
 
 
 def raw(subject: Subject) -> Iterator[bytes]:

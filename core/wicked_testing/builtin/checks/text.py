@@ -6,7 +6,7 @@ from attrs import evolve
 
 from wicked_testing.api import Operand, Outcome, Subject, hookimpl
 from wicked_testing.builtin.checks.encoding import may_hide, undecodable
-from wicked_testing.builtin.checks.operands import quoted, surplus_problem, text_problem
+from wicked_testing.builtin.checks.operands import quote_operand, surplus_problem, text_problem
 from wicked_testing.builtin.checks.outcomes import cut_short, failed, found_in, presence
 from wicked_testing.builtin.checks.streams import holds_text, raw, unbroken, windows
 
@@ -22,7 +22,7 @@ class Contains:
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...]) -> Outcome:
         needle = operands[0].text
-        return presence(_contains(subject, needle), subject, f"{subject.name} to contain {quoted(needle)}")
+        return presence(_contains(subject, needle), subject, f"{subject.name} to contain {quote_operand(needle)}")
 
 
 class NotContains:
@@ -33,7 +33,7 @@ class NotContains:
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...]) -> Outcome:
         needle = operands[0].text
-        expected = f"{subject.name} not to contain {quoted(needle)}"
+        expected = f"{subject.name} not to contain {quote_operand(needle)}"
         if not subject.exists or _contains(subject, needle):
             return failed(subject, expected)
         if subject.cut:
@@ -58,7 +58,7 @@ class Shows:
             seen = any(_shows_whole(stream, needle) for stream in unbroken(subject))
         else:
             seen = _contains(subject, needle)
-        return presence(seen, subject, f"{subject.name} to show {quoted(needle)}")
+        return presence(seen, subject, f"{subject.name} to show {quote_operand(needle)}")
 
 
 class Equals:
@@ -69,7 +69,7 @@ class Equals:
     @hookimpl
     def wicked_check(self, subject: Subject, operands: tuple[Operand, ...]) -> Outcome:
         text = operands[0].text
-        expected = f"{subject.name} to equal {quoted(text)}" if text else f"{subject.name} to be empty"
+        expected = f"{subject.name} to equal {quote_operand(text)}" if text else f"{subject.name} to be empty"
         if subject.name == "exit_code":
             expected = f"exit code {text}"
         if subject.cut and subject.exists:

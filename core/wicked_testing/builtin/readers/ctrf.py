@@ -3,8 +3,8 @@
 from typing import Any, Literal
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.frames import place_in
-from wicked_testing.builtin.readers.tally import Tally, clean_message, milliseconds, whole
+from wicked_testing.builtin.readers.case_counter import CaseCounter, clean_message, milliseconds, whole
+from wicked_testing.builtin.readers.frames import find_place
 
 _OUTCOMES: dict[str, Literal["passed", "failed", "skipped"]] = {
     "passed": "passed",
@@ -25,7 +25,7 @@ def wicked_read(file: ReportFile) -> Report | None:
         return None
     if not isinstance(results, dict) or not isinstance(tests := results.get("tests"), list):
         raise ValueError("it is CTRF with no list of tests")
-    tally, summary = Tally(), results.get("summary") or {}
+    tally, summary = CaseCounter(), results.get("summary") or {}
     for test in tests:
         tally.add(_case(test))
         if test.get("status") not in _OUTCOMES:
@@ -47,7 +47,7 @@ def _case(test: dict[str, Any]) -> Case:
     message = ""
     if outcome == "failed":
         message = clean_message(test.get("message") or test.get("trace"))
-        file, line = place_in(str(test.get("trace") or ""), name, file) or (file, line)
+        file, line = find_place(str(test.get("trace") or ""), name, file) or (file, line)
     attempts = test.get("retryAttempts") or []
     retried = test.get("flaky") is True or whole(test.get("retries")) > 0
     retried = retried or any(attempt.get("status") == "failed" for attempt in attempts)

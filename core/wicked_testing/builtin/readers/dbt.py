@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.tally import Tally, is_bad, milliseconds
+from wicked_testing.builtin.readers.case_counter import CaseCounter, is_bad, milliseconds
 
 _TESTING_COMMANDS = ("test", "build", "retry")
 _TESTS = ("test.", "unit_test.")
@@ -25,7 +25,7 @@ def wicked_read(file: ReportFile) -> Report | None:
         return None
     if not isinstance(results := file.json.get("results"), list):
         raise ValueError("it is a dbt report with no list of results")
-    tally, arguments = Tally(), file.json.get("args") or {}
+    tally, arguments = CaseCounter(), file.json.get("args") or {}
     if (command := arguments.get("which")) and command not in _TESTING_COMMANDS:
         tally.problem(f"dbt {command} wrote it, which runs no tests")
     if arguments.get("empty") is True:

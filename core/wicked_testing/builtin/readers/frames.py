@@ -14,7 +14,7 @@ _SOURCE = re.compile(
 )
 
 
-def place_in(trace: str, test: str, file: str | None = None) -> tuple[str, int] | None:
+def find_place(trace: str, test: str, file: str | None = None) -> tuple[str, int] | None:
     """The first frame in the test's own file; when that file is not known, the first outside a library."""
     found = [(path, int(line)) for path, line in _FRAME.findall(trace[:LONGEST_TRACE])]
     frames = [(path, line) for path, line in found if _SOURCE.search(path) and not _LIBRARY.search(path)]

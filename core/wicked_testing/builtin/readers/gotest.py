@@ -8,8 +8,8 @@ from typing import Any
 from attrs import define, field
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.frames import LONGEST_TRACE, place_in
-from wicked_testing.builtin.readers.tally import Tally, clean_message, milliseconds
+from wicked_testing.builtin.readers.case_counter import CaseCounter, clean_message, milliseconds
+from wicked_testing.builtin.readers.frames import LONGEST_TRACE, find_place
 
 _Event = dict[str, Any]
 _FIELD = r'"[A-Z]\w+": ?(?:"(?:[^"\\\n]|\\.)*+"|[\d.]+), ?'
@@ -25,10 +25,10 @@ _ENDS = ("pass", "fail", "skip")
 def wicked_read(file: ReportFile) -> Report | None:
     if file.xml_root or not _EVENT.search(file.head):
         return None
-    tally = Tally()
+    tally = CaseCounter()
     for case in _Stream(tally).read(file):
         tally.add(case)
-    return tally.report("gotest", lambda: _Stream(Tally()).read(file))
+    return tally.report("gotest", lambda: _Stream(CaseCounter()).read(file))
 
 
 @define
@@ -50,7 +50,7 @@ class _Package(_Running):
 
 
 class _Stream:
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: CaseCounter) -> None:
         self._tally = tally
         self._packages: dict[str, _Package] = {}
         self._builds: dict[str, _Running] = {}
@@ -103,7 +103,7 @@ class _Stream:
             build = event.get("FailedBuild", "")
             self._failed_builds.discard(build)
             message = clean_message(self._builds.get(build, package).output)
-            file, line = place_in(message, name) or (None, None)
+            file, line = find_place(message, name) or (None, None)
             yield Case(name, "error", False, file, line, message=message)
 
 

@@ -5,8 +5,8 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.frames import place_in
-from wicked_testing.builtin.readers.tally import Outcome, Tally, clean_message, is_bad, milliseconds, whole
+from wicked_testing.builtin.readers.case_counter import CaseCounter, Outcome, clean_message, is_bad, milliseconds, whole
+from wicked_testing.builtin.readers.frames import find_place
 
 _Json = dict[str, Any]
 _OUTCOMES: dict[str, Outcome] = {
@@ -25,7 +25,7 @@ def wicked_read(file: ReportFile) -> Report | None:
     data = file.json
     if "numTotalTests" not in data or not isinstance(data.get("testResults"), list):
         return None
-    tally = Tally()
+    tally = CaseCounter()
     is_jest = "wasInterrupted" in data
     cases = [case for result in data["testResults"] for case in _read_file(result, is_jest, tally)]
     for case in cases:
@@ -45,7 +45,7 @@ def wicked_read(file: ReportFile) -> Report | None:
     return tally.report("jest", lambda: cases)
 
 
-def _read_file(result: _Json, is_jest: bool, tally: Tally) -> Iterator[Case]:
+def _read_file(result: _Json, is_jest: bool, tally: CaseCounter) -> Iterator[Case]:
     path, has_failure = result["name"], False
     for test in result["assertionResults"]:
         case, status = _make_case(test, path), test.get("status")
@@ -72,7 +72,7 @@ def _make_case(test: _Json, path: str) -> Case:
     duration = milliseconds(test.get("duration"))
     if outcome == "failed":
         message = clean_message(failures)
-        file, line = place_in(message, name, path) or (path, line)
+        file, line = find_place(message, name, path) or (path, line)
         return Case(name, outcome, False, file, line, duration, message.partition("\n    at ")[0])
     if test.get("failing"):
         outcome = "skipped"  # test.failing(): an expected failure shows nothing working

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
+from wicked_testing.builtin.readers.case_counter import CaseCounter, whole
 from wicked_testing.builtin.readers.junit_attempts import RETRIED, SUPERSEDED, Attempts
 from wicked_testing.builtin.readers.junit_case import OpenCase
-from wicked_testing.builtin.readers.tally import Tally, whole
 
 _SUITES = ("testsuites", "testsuite")
 _FAULTS = ("failure", "error")
@@ -52,7 +52,7 @@ class _Suite:
 
 class _Walk:
     def __init__(self, file: ReportFile, marks: _Marks, keep: Callable[[Case], None] | None = None) -> None:
-        self.tally, self.found_marks = Tally(), _Marks()
+        self.tally, self.found_marks = CaseCounter(), _Marks()
         self._marks, self._keep = marks, keep
         self._suites: list[_Suite] = []
         self._cases: list[OpenCase] = []

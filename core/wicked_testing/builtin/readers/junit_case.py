@@ -1,8 +1,8 @@
 """One testcase element of JUnit XML, while it is being read."""
 
 from wicked_testing.api import Case
-from wicked_testing.builtin.readers.frames import LONGEST_TRACE, place_in
-from wicked_testing.builtin.readers.tally import Outcome, milliseconds, whole
+from wicked_testing.builtin.readers.case_counter import Outcome, milliseconds, whole
+from wicked_testing.builtin.readers.frames import LONGEST_TRACE, find_place
 
 _ORDER = ("passed", "skipped", "failed", "error")
 _ELEMENTS: dict[str, Outcome] = {"failure": "failed", "error": "error", "skipped": "skipped"}
@@ -61,7 +61,7 @@ class OpenCase:
         if "line" in self._attributes:
             line = whole(self._attributes["line"]) or None
         if self.faults and locate:
-            file, line = place_in(f"{self.trace}\n{self.message}", self.name, file) or (file, line)
+            file, line = find_place(f"{self.trace}\n{self.message}", self.name, file) or (file, line)
         # Node writes the failure of a todo test, which does not fail the run.
         outcome = "skipped" if self._is_todo else self.outcome
         flaky = outcome == "passed" and (retried or self.retries > 0)

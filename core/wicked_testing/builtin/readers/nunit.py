@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.frames import place_in
-from wicked_testing.builtin.readers.tally import Outcome, Tally, clean_message, is_bad, milliseconds, whole
+from wicked_testing.builtin.readers.case_counter import CaseCounter, Outcome, clean_message, is_bad, milliseconds, whole
+from wicked_testing.builtin.readers.frames import find_place
 from wicked_testing.builtin.readers.xml_tree import read_tree
 
 _OUTCOMES: dict[str, Outcome] = {
@@ -28,7 +28,7 @@ _OUTCOMES: dict[str, Outcome] = {
 def wicked_read(file: ReportFile) -> Report | None:
     if file.xml_root not in ("test-run", "test-results"):
         return None
-    run, tally = read_tree(file, ("message", "stack-trace")), Tally()
+    run, tally = read_tree(file, ("message", "stack-trace")), CaseCounter()
     cases = list(_read_suite(run, tally))
     for case in cases:
         tally.add(case)
@@ -37,7 +37,7 @@ def wicked_read(file: ReportFile) -> Report | None:
     return tally.report("nunit", lambda: cases)
 
 
-def _read_suite(suite: Element, tally: Tally) -> Iterator[Case]:
+def _read_suite(suite: Element, tally: CaseCounter) -> Iterator[Case]:
     cases: list[Case] = []
     for child in (*suite, *suite.iterfind("results/*")):
         if child.tag == "test-suite":
@@ -51,7 +51,7 @@ def _read_suite(suite: Element, tally: Tally) -> Iterator[Case]:
         yield own._replace(outcome="error", message=own.message or "it failed outside its tests")
 
 
-def _read_test(test: Element, tally: Tally) -> Case:
+def _read_test(test: Element, tally: CaseCounter) -> Case:
     case, status = _make_case(test), _get_status(test)
     if status not in _OUTCOMES:
         tally.problem(f"{case.name} has the result {status or 'none'}, which is neither pass nor fail")
@@ -68,7 +68,7 @@ def _make_case(element: Element) -> Case:
     case = Case(name, _OUTCOMES.get(_get_status(element), "skipped"), duration_ms=milliseconds(seconds, unit=1000))
     if not is_bad(case):
         return case
-    file, line = place_in(element.findtext("failure/stack-trace", ""), name) or (None, None)
+    file, line = find_place(element.findtext("failure/stack-trace", ""), name) or (None, None)
     message = element.findtext("failure/message") or element.findtext("reason/message")
     return case._replace(file=file, line=line, message=clean_message(message))
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.tally import Tally, clean_message, milliseconds, whole
+from wicked_testing.builtin.readers.case_counter import CaseCounter, clean_message, milliseconds, whole
 
 _Json = dict[str, Any]
 _OUTCOMES: dict[str, Literal["passed", "failed", "skipped"]] = {
@@ -21,7 +21,7 @@ def wicked_read(file: ReportFile) -> Report | None:
     data = file.json
     if not (isinstance(data.get("config"), dict) and isinstance(data.get("suites"), list)):
         return None
-    tally, stats = Tally(), data.get("stats") or {}
+    tally, stats = CaseCounter(), data.get("stats") or {}
     tally.count("flaky", 0)
     for case, test in _tests(data):
         tally.add(case)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.frames import place_in
-from wicked_testing.builtin.readers.tally import Tally, is_bad
+from wicked_testing.builtin.readers.case_counter import CaseCounter, is_bad
+from wicked_testing.builtin.readers.frames import find_place
 from wicked_testing.builtin.readers.tap_tree import Level, Point, Tree
 
 _SIGN = re.compile(r"^(?:TAP version \d+ *$|1\.\.\d+ *(?:#|$)|(?:not )?ok (?:\d+(?: |$)|- )|Bail out!)", re.M)
@@ -19,7 +19,7 @@ def wicked_read(file: ReportFile) -> Report | None:
     # TAP may follow a banner, as npm prints; but other formats can quote TAP.
     if file.xml_root or not _SIGN.search(file.head) or file.documents:
         return None
-    tree, tally = Tree(file.lines()), Tally()
+    tree, tally = Tree(file.lines()), CaseCounter()
     for problem in tree.problems:
         tally.problem(problem)
     for stream in tree.streams:
@@ -58,7 +58,7 @@ def _leaves(level: Level, outer: str, todo: bool) -> Iterator[Case]:
         if not point.ok and not excused:
             # A parent can fail by itself, as in a hook.
             if not any(map(is_bad, inner)):
-                file, line = place_in(point.detail, name) or (None, None)
+                file, line = find_place(point.detail, name) or (None, None)
                 yield Case(name, "error" if inner else "failed", False, file, line, duration, _get_message(point))
         elif not inner:
             if excused or point.directive:

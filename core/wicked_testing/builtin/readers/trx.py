@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from wicked_testing.api import Case, Report, ReportFile, hookimpl
-from wicked_testing.builtin.readers.frames import place_in
-from wicked_testing.builtin.readers.tally import Outcome, Tally, clean_message, is_bad, whole
+from wicked_testing.builtin.readers.case_counter import CaseCounter, Outcome, clean_message, is_bad, whole
+from wicked_testing.builtin.readers.frames import find_place
 from wicked_testing.builtin.readers.xml_tree import read_tree
 
 _OUTCOMES: dict[str, Outcome] = {
@@ -28,7 +28,7 @@ _DURATION = re.compile(r"(\d+):(\d+):(\d+(?:\.\d+)?)")
 def wicked_read(file: ReportFile) -> Report | None:
     if file.xml_root != "TestRun":
         return None
-    run, tally = read_tree(file, ("Message", "StackTrace", "Text")), Tally()
+    run, tally = read_tree(file, ("Message", "StackTrace", "Text")), CaseCounter()
     classes = {}
     for test in run.iterfind("TestDefinitions/*"):
         for method in test.iterfind("TestMethod"):
@@ -50,7 +50,7 @@ def wicked_read(file: ReportFile) -> Report | None:
     return tally.report("trx", lambda: cases)
 
 
-def _read_result(result: Element, classes: dict[str, str], tally: Tally) -> Iterator[Case]:
+def _read_result(result: Element, classes: dict[str, str], tally: CaseCounter) -> Iterator[Case]:
     name, owner = result.get("testName", ""), classes.get(result.get("testId", ""), "")
     if owner and not name.startswith(owner):  # MSTest leaves the class out
         name = f"{owner}.{name}"
@@ -61,13 +61,13 @@ def _read_result(result: Element, classes: dict[str, str], tally: Tally) -> Iter
     rows = [row for inner in result.iterfind("InnerResults/*") for row in _read_result(inner, classes, tally)]
     yield from rows
     if is_bad(case) and not any(map(is_bad, rows)):
-        file, line = place_in(result.findtext("Output/ErrorInfo/StackTrace", ""), name) or (None, None)
+        file, line = find_place(result.findtext("Output/ErrorInfo/StackTrace", ""), name) or (None, None)
         yield case._replace(file=file, line=line, message=clean_message(result.findtext("Output/ErrorInfo/Message")))
     elif not rows:
         yield case
 
 
-def _check_summary(run: Element, summary: Element, tally: Tally) -> None:
+def _check_summary(run: Element, summary: Element, tally: CaseCounter) -> None:
     if summary.get("outcome") not in ("Completed", "Passed", "Failed", "Warning", "Inconclusive", "NotExecuted"):
         tally.problem(f"the run did not finish: its outcome is {summary.get('outcome', 'Error')}")
     counters = {name: whole(value) for each in summary.iterfind("Counters") for name, value in each.items()}

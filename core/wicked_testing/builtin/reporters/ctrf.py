@@ -10,7 +10,7 @@ from typing import Any
 from wicked_testing.api import AuditedRun, Gate, RunResult, TestResult, hookimpl, printable
 from wicked_testing.builtin.reporters.plain import (
     GATE_CASE,
-    account_of,
+    describe_run,
     distinct_names,
     explain_gate,
     listed_tests,
@@ -94,5 +94,5 @@ def _test(run: RunResult) -> dict[str, Any]:
     if run.scenario_path:
         test["filePath"] = run.scenario_path
     if run.verdict != "PASS":
-        test |= {"message": printable(f"{run.verdict}: {run.reason}"), "trace": account_of(run)}
+        test |= {"message": printable(f"{run.verdict}: {run.reason}"), "trace": describe_run(run)}
     return test

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from wicked_testing.api import Gate, RunResult, TestResult, hookimpl, printable
 from wicked_testing.builtin.reporters.plain import (
     GATE_CASE,
-    account_of,
+    describe_run,
     distinct_names,
     explain_gate,
     listed_tests,
@@ -90,10 +90,10 @@ def _case(run: RunResult, name: str) -> Element:
     for key in ("run_id", "verdict", "unreviewed", "evidence_path"):
         SubElement(properties, "property", name=key, value=str(getattr(run, key)))
     if run.verdict == "PASS":
-        SubElement(case, "system-out").text = account_of(run)
+        SubElement(case, "system-out").text = describe_run(run)
     else:
         outcome = SubElement(case, _OUTCOMES[run.verdict], type=run.verdict, message=f"{run.verdict}: {run.reason}")
-        outcome.text = account_of(run)
+        outcome.text = describe_run(run)
     return case
 
 

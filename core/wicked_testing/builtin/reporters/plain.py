@@ -58,7 +58,7 @@ def explain_gate(gate: Gate) -> str:
     return printable("\n".join([*lines, describe_judging(gate)]))
 
 
-def account_of(run: RunResult) -> str:
+def describe_run(run: RunResult) -> str:
     return printable("\n".join(_lines(run)))
 
 

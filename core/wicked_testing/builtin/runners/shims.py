@@ -23,7 +23,7 @@ exec {program} "$@"
 """
 
 
-def commands_of(setup: RunnerSetup) -> str:
+def list_commands(setup: RunnerSetup) -> str:
     """The scenario's code, and the project's files that it is likely to lead to."""
     texts = [setup.code]
     for name in _FILES_WITH_COMMANDS:

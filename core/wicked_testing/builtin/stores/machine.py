@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def machine_of(folder: Path) -> str:
+def identify_machine(folder: Path) -> str:
     token = folder / "local" / "machine"
     try:
         if not token.exists():

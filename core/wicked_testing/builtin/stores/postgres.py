@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from wicked_testing.api import SCHEMA_VERSION, Index, IndexEntry, Record, WickedError, hookimpl
-from wicked_testing.builtin.stores.machine import machine_of
-from wicked_testing.builtin.stores.postgres_dialect import fitted_row, translated, type_of, without_booleans
+from wicked_testing.builtin.stores.machine import identify_machine
+from wicked_testing.builtin.stores.postgres_dialect import fitted_row, get_column_type, translate, without_booleans
 from wicked_testing.builtin.stores.postgres_server import Server
 from wicked_testing.builtin.stores.queries import COLUMNS, storable
 
@@ -24,7 +24,7 @@ _KEEP_FILES = """INSERT INTO files
 _SHARE = """UPDATE records SET owner = NULL
     WHERE tbl = %(table)s AND id = ANY (%(ids)b::text[]) AND owner != %(machine)s"""
 # A record that one machine alone has follows its file, even back in time. An equal one is taken again,
-# so that `reindex` mends its row.
+# so that `reindex` fixes its row.
 _OFFER = """INSERT INTO records SELECT %(table)s, id, version, %(machine)s, json
     FROM unnest(%(ids)b::text[], %(versions)b::text[], %(texts)b::text[]) AS offered (id, version, json)
     ON CONFLICT (tbl, id) DO UPDATE SET version = excluded.version, json = excluded.json
@@ -83,7 +83,7 @@ class PostgresIndex:
                 self._execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
     def query(self, name: str, params: Mapping[str, Any]) -> list[Record]:
-        sql, bound = (_OWN_QUERIES[name], params) if name in _OWN_QUERIES else translated(name, params)
+        sql, bound = (_OWN_QUERIES[name], params) if name in _OWN_QUERIES else translate(name, params)
         with self._transaction():
             rows = self._execute(sql, **bound)
         return [json.loads(row["json"]) if name == "record" else without_booleans(row) for row in rows]
@@ -111,7 +111,7 @@ class PostgresIndex:
             self._execute(f"DELETE FROM {table} WHERE id = ANY (%(ids)b::text[])", ids=won)
         if rows := [fitted_row(table, records[name]) for name in won if not records[name].get("deleted")]:
             columns = dict(zip(COLUMNS[table], map(list, zip(*rows, strict=True)), strict=True))
-            arrays = ", ".join(f"%({column})b::{type_of(column)}[]" for column in columns)
+            arrays = ", ".join(f"%({column})b::{get_column_type(column)}[]" for column in columns)
             self._execute(f"INSERT INTO {table} ({', '.join(columns)}) SELECT * FROM unnest({arrays})", **columns)
 
     def _withdraw(self, table: str, which: str, ids: Sequence[str] = ()) -> None:
@@ -135,7 +135,7 @@ class PostgresIndex:
 
     @cached_property
     def _machine(self) -> str:
-        return machine_of(self._folder)
+        return identify_machine(self._folder)
 
 
 def _version(table: str, record: Record) -> str:

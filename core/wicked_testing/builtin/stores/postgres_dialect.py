@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from wicked_testing.api import Record
-from wicked_testing.builtin.stores.queries import COLUMNS, FIRST_TWIN, row_of, statement
+from wicked_testing.builtin.stores.queries import COLUMNS, FIRST_TWIN, build_row, statement
 
 # Each CI job registers its scenarios anew, so one has thousands of twins, and a search for each would be quadratic.
 _FIRST_TWINS = """s.id = ANY (ARRAY(SELECT DISTINCT ON (t.name, tp.name) t.id FROM scenarios t
@@ -16,20 +16,20 @@ _KEYS = ("scenario_id", "run_id", "started_at", "created_at", "status", "source_
 _LONGEST_KEY = 128
 
 
-def type_of(name: str) -> str:
+def get_column_type(name: str) -> str:
     return "bigint" if name in _NUMBERS else "text"
 
 
-def translated(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def translate(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     sql, bound = statement(name, params)
     sql = re.sub(r" INDEXED BY \w+", "", sql.replace(FIRST_TWIN, _FIRST_TWINS))
     sql = re.sub(r"(?:created|updated)_at DESC", r"\g<0> NULLS LAST", sql)
     used = {key: bound[key] for key in re.findall(r":(\w+)", sql)}
-    return re.sub(r":(\w+)", lambda found: f"%({found[1]})s::{type_of(found[1])}", sql), used
+    return re.sub(r":(\w+)", lambda found: f"%({found[1]})s::{get_column_type(found[1])}", sql), used
 
 
 def fitted_row(table: str, record: Record) -> list[object]:
-    return [_fitted(column, value) for column, value in zip(COLUMNS[table], row_of(table, record), strict=True)]
+    return [_fitted(column, value) for column, value in zip(COLUMNS[table], build_row(table, record), strict=True)]
 
 
 def _fitted(column: str, value: object) -> object:

@@ -148,7 +148,7 @@ def statement(name: str, params: Mapping[str, Any]) -> tuple[str, dict[str, Any]
     return f"SELECT id FROM {params['table']} WHERE {params['field']} = :value", bound
 
 
-def row_of(table: str, record: Record) -> list[object]:
+def build_row(table: str, record: Record) -> list[object]:
     if table == "runs" and type(record.get("duration_ms")) is not int:
         record = {**record, "duration_ms": _duration(record)}
     return [storable(record.get(column)) for column in COLUMNS[table]]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wicked_testing.api import SCHEMA_VERSION, Index, IndexDamagedError, IndexEntry, Record
-from wicked_testing.builtin.stores.queries import COLUMNS, row_of, statement, storable
+from wicked_testing.builtin.stores.queries import COLUMNS, build_row, statement, storable
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _DAMAGE = (
@@ -63,7 +63,7 @@ class SqliteIndex:
                 database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)", files)
                 database.executemany(f"DELETE FROM {table} WHERE id = ?", [(entry.id,) for entry in batch])
                 live = [entry.record for entry in batch if entry.record and not entry.record.get("deleted")]
-                database.executemany(insert, [row_of(table, record) for record in live])
+                database.executemany(insert, [build_row(table, record) for record in live])
 
     def query(self, name: str, params: Mapping[str, Any]) -> list[Record]:
         with self._database() as database:

@@ -18,7 +18,7 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.pipeline.acceptance.headless import REVIEW_TIMEOUT, accept, configured_reviewer, require_usable
-from wicked_testing.pipeline.acceptance.players import CommandReviewer, Host, Reviewer
+from wicked_testing.pipeline.acceptance.role_processes import CommandReviewer, HostProcess, Reviewer
 from wicked_testing.pipeline.batch import run_all
 from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.plugins.operators import Operators
@@ -85,7 +85,7 @@ def _by_phase(ledger: Ledger, options: Options) -> Reply:
         commit = Session(ledger, fails_on=options.fails_on).old_commit
         return phases.write_phase(ledger, _only(choose(ledger, options)), commit)
     reviewer = None if options.review else _reviewer(ledger, options)
-    if isinstance(reviewer, Host):
+    if isinstance(reviewer, HostProcess):
         try:
             reviewer.require_usable(("reviewer",))
         except WickedError as error:
@@ -105,7 +105,7 @@ def _by_phase(ledger: Ledger, options: Options) -> Reply:
         stage = phases.start_execution(ledger, Job(session, scenario, plan))
     if stage.packet and reviewer:
         stage = phases.review_phase(ledger, stage.run_id, None, reviewer)
-    return phases.reply_for(ledger, stage, options.json)
+    return phases.build_reply(ledger, stage, options.json)
 
 
 def _only(selection: Selection) -> Scenario:
@@ -126,4 +126,4 @@ def _reviewer(ledger: Ledger, options: Options) -> Reviewer | None:
         return Person()
     if options.reviewer_cmd:
         return CommandReviewer(options.reviewer_cmd, Path.cwd(), timeout)
-    return Host(ledger.registry, options.host, timeout) if options.host else configured_reviewer(ledger, timeout)
+    return HostProcess(ledger.registry, options.host, timeout) if options.host else configured_reviewer(ledger, timeout)

@@ -14,7 +14,7 @@ from wicked_testing.pipeline.batch import run_all
 from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.pipeline.suites import declare, keep_settings
 from wicked_testing.plugins.operators import Operators
-from wicked_testing.scenario.capture import as_scenario, script_of
+from wicked_testing.scenario.capture import as_scenario, join_command
 
 _HOLDS_A_SECRET = (
     f"The command holds a secret, so it is not written to {CONFIG}, and other clones will not know this suite. "
@@ -36,7 +36,7 @@ def run(options: Options) -> Reply:
     if not "".join(options.command).strip():
         raise usage_error("The command is empty.", "capture")
     with open_project(options.init) as ledger, Presenter(ledger.registry, options.json) as presenter:
-        script, folder = script_of(options.command), os.path.relpath(".", ledger.root)
+        script, folder = join_command(options.command), os.path.relpath(".", ledger.root)
         typed = Suite(options.name or "", script, folder, asserts=tuple(options.asserts), allow=tuple(options.allow))
         try:
             scenario = as_scenario(keep_settings(ledger, typed, options.timeout), Operators(ledger.registry).problem)

@@ -2,6 +2,7 @@
 
 import json
 
+from wicked_testing import verbose
 from wicked_testing.cli.arguments import Options, Parser, text, usage_error
 from wicked_testing.cli.flags import add_base
 from wicked_testing.cli.output import Reply, note
@@ -31,6 +32,7 @@ def _run_as_hook(options: Options) -> Reply:
 
     event = read_event()
     if is_still_silent(event, vars(options)):
+        verbose.log("nothing has changed since the hook last judged, so it stays silent")
         return Reply({}, "")
     from wicked_testing.cli.stop_hook import answer_stop
 

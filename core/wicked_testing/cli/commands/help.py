@@ -2,13 +2,13 @@
 
 from wicked_testing import __version__
 from wicked_testing.cli.arguments import Options, Parser
-from wicked_testing.cli.main import COMMANDS, TOPICS
+from wicked_testing.cli.catalogue import COMMANDS, GROUPS, TOPICS
 from wicked_testing.cli.output import Reply
 from wicked_testing.data import data_folder
 
 _TEXT = """wicked-testing {version}: makes "it passes" checkable.
 
-Usage: wicked-testing COMMAND [--json] [--help]
+Usage: wicked-testing COMMAND [--json] [--verbose] [--help]
 
 {commands}
 
@@ -26,7 +26,9 @@ def run(options: Options) -> Reply:
         page = (data_folder("skills") / f"{options.topic}.md").read_text(encoding="utf-8")
         return Reply({"topic": options.topic, "help": page}, page)
     width = max(map(len, COMMANDS))
-    listed = "\n".join(f"  {name:{width}}  {summary}" for name, summary in COMMANDS.items())
-    commands = [{"name": name, "summary": summary} for name, summary in COMMANDS.items()]
+    sections, commands = [], []
+    for group, summaries in GROUPS.items():
+        sections.append("\n".join([group, *(f"  {name:{width}}  {summary}" for name, summary in summaries.items())]))
+        commands += [{"name": name, "summary": summary, "group": group} for name, summary in summaries.items()]
     data = {"name": "wicked-testing", "version": __version__, "commands": commands}
-    return Reply(data, _TEXT.format(version=__version__, commands=listed))
+    return Reply(data, _TEXT.format(version=__version__, commands="\n\n".join(sections)))

@@ -11,7 +11,7 @@ from wicked_testing.cli.output import Reply, note
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.config import find_root
 from wicked_testing.model.text import join_lines, plural
-from wicked_testing.pipeline.lint import problems_of
+from wicked_testing.pipeline.lint import find_problems
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.interrupts import Interrupts
@@ -38,7 +38,7 @@ def run(options: Options) -> Reply:
     with Shell(here, {"PATH": os.defpath}, Interrupts()) as shell:
         for scenario in selection.scenarios:
             steps = [{"number": step.number, "name": step.name, "type": step.type} for step in scenario.steps]
-            problems = [asdict(problem) for problem in problems_of(scenario, shell)]
+            problems = [asdict(problem) for problem in find_problems(scenario, shell)]
             linted.append({"path": scenario.path, "name": scenario.name, "steps": steps, "problems": problems})
     linted.sort(key=lambda entry: entry["path"])
     found = [(entry["path"], problem) for entry in linted for problem in entry["problems"]]

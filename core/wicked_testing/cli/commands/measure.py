@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from wicked_testing.assess.families import completed
-from wicked_testing.assess.judging import rounded
-from wicked_testing.assess.reading import read_report, subject_of
+from wicked_testing.assess.families import add_derived_measures
+from wicked_testing.assess.judging import round_measures
+from wicked_testing.assess.reading import open_subject, read_report
 from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.table import table
@@ -20,12 +20,12 @@ def configure(parser: Parser) -> None:
 def run(options: Options) -> Reply:
     registry, rows = Registry(), list[dict[str, Any]]()
     for name in options.files:
-        report = read_report(registry, subject_of(Path(name), name))
+        report = read_report(registry, open_subject(Path(name), name))
         rows.append(
             {
                 "path": name,
                 "format": report.format,
-                "measures": rounded(completed(report.family, report.measures)),
+                "measures": round_measures(add_derived_measures(report.family, report.measures)),
                 "usable": report.usable,
                 "problems": report.problems,
                 "notes": report.notes,

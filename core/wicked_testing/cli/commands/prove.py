@@ -76,7 +76,7 @@ def run(options: Options) -> Reply:
             "runs": [describe_run(each) for each in proof.runs if options.json],
         }
         parts = [
-            _declared(proof),
+            _describe_declared(proof),
             _failures(ledger, proof) if not progress.is_live else "",
             waivers_text(proof.gate),
             _table(proof),
@@ -87,7 +87,7 @@ def run(options: Options) -> Reply:
     return Reply(data, "\n\n".join(filter(None, parts)), exit_code, proof.error)
 
 
-def _declared(proof: Proof) -> str:
+def _describe_declared(proof: Proof) -> str:
     heading = f"Found the tests, and declared them in {CONFIG}. Commit that file."
     return join_lines([heading, *(f"  {describe_suite(each)}" for each in proof.declared)]) if proof.declared else ""
 

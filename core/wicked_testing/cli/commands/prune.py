@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from wicked_testing.cli.arguments import Options, Parser
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.project import open_project
-from wicked_testing.gate.relied_on import runs_relied_on
+from wicked_testing.gate.relied_on import find_runs_relied_on
 from wicked_testing.ledger.prune import prunable, prune
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.text import plural
@@ -23,7 +23,7 @@ def run(options: Options) -> Reply:
     before = timestamp(now - min(parse_age(options.older_than), now - datetime(1970, 1, 1, tzinfo=UTC)))
     with open_project() as ledger:
         sizes = prunable(ledger, before, options.keep_failed)
-        kept = sorted(runs_relied_on(ledger) & sizes.keys())
+        kept = sorted(find_runs_relied_on(ledger) & sizes.keys())
         sizes = {run_id: size for run_id, size in sizes.items() if run_id not in kept}
         if options.apply:
             prune(ledger, sizes)

@@ -6,7 +6,7 @@ from wicked_testing.cli.installing import add_target_flags, chosen, first_error,
 from wicked_testing.cli.output import Reply
 from wicked_testing.cli.table import table
 from wicked_testing.install.outcomes import carry_out
-from wicked_testing.install.plan import Wishes
+from wicked_testing.install.plan import InstallOptions
 from wicked_testing.install.state import installed_version
 from wicked_testing.install.targets import Hosts
 from wicked_testing.plugins.registry import Registry
@@ -22,7 +22,7 @@ def run(options: Options) -> Reply:
     hosts, skills, rows = Hosts(registry), all_skills(registry)[0], []
     targets, failures = chosen(hosts, options, sorted({*hosts.detected(), *installed(hosts, options)}))
     for target in targets:
-        (foreseen,) = carry_out(registry, skills, [target], Wishes(), dry_run=True)
+        (foreseen,) = carry_out(registry, skills, [target], InstallOptions(), dry_run=True)
         try:
             version = installed_version(target)
         except OSError:

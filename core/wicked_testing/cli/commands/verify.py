@@ -33,7 +33,7 @@ def run(options: Options) -> Reply:
             audits += audit_all(ledger)
     damaged = sum(not audit["intact"] for audit in audits)
     unchecked = sum(audit["intact"] and bool(audit["note"]) for audit in audits)
-    lines = [_described(audit) for audit in audits if not (options.all and audit["intact"])]
+    lines = [_describe(audit) for audit in audits if not (options.all and audit["intact"])]
     if len(audits) != 1 or options.all:
         rest = f", {unchecked} with no seal to check" if unchecked else ""
         lines.append(
@@ -42,7 +42,7 @@ def run(options: Options) -> Reply:
     return Reply({"runs": audits}, "\n".join(lines), 1 if damaged else 0)
 
 
-def _described(audit: Audit) -> str:
+def _describe(audit: Audit) -> str:
     if audit["intact"]:
         return inline(f"{audit['run_id']}: ") + (f"no damage found, but {audit['note']}" if audit["note"] else "intact")
     return join_lines([f"{audit['run_id']}: DAMAGED", *(f"  {problem}" for problem in audit["problems"])])

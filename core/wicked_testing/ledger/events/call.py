@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from wicked_testing.errors import WickedError
-from wicked_testing.ledger.events.history import history_of
+from wicked_testing.ledger.events.history import read_history
 from wicked_testing.ledger.events.outbox import Outbox, read_event
 from wicked_testing.model.text import shorten
 from wicked_testing.plugins.registry import Registry
@@ -49,7 +49,7 @@ class Call:
             os.close(claim)
             registry, event = Registry(), read_event(self.path)
             if registry.call("sinks", self._sink, "wicked_sink_present", bool, root=root) is not False:
-                history = partial(history_of, root, event)
+                history = partial(read_history, root, event)
                 registry.call("sinks", self._sink, "wicked_deliver", object, event=event, root=root, history=history)
             code = 0
         except BaseException as error:

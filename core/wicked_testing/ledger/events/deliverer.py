@@ -16,7 +16,7 @@ _TIMEOUTS_BEFORE_GIVING_UP = 3
 
 
 def deliver(root: Path, outbox: Outbox, claim: int | None) -> None:
-    discovery.claims("sinks")  # Scanned once here, not again in each call.
+    discovery.find_claims("sinks")  # Scanned once here, not again in each call.
     while claim is not None:
         _drain(root, outbox, claim)
         os.close(claim)

@@ -13,7 +13,7 @@ from wicked_testing.model.index import Record
 RUN_COMPLETED = "wicked.test.run.completed"
 
 
-def events_of(ledger: Ledger, table: str, record: Record, previous: Record | None) -> Iterator[Event]:
+def derive_events(ledger: Ledger, table: str, record: Record, previous: Record | None) -> Iterator[Event]:
     if record.get("deleted"):
         return
     if table == "strategies" and (not previous or previous.get("body") != record.get("body")):

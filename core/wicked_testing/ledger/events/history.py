@@ -10,7 +10,7 @@ from wicked_testing.model.index import Record
 _OPPOSITE = {"passed": "failed", "failed": "passed"}
 
 
-def history_of(root: Path, event: Event) -> RunHistory | None:
+def read_history(root: Path, event: Event) -> RunHistory | None:
     if event.type != RUN_COMPLETED:
         return None
     with Ledger(root, share=False) as ledger:

@@ -50,10 +50,10 @@ class Publisher:
                 self._ledger.warn(f"An earlier event did not reach {sink}. {why}")
 
     def _queue(self, table: str, record: Record, previous: Record | None) -> None:
-        from wicked_testing.ledger.events.derive import events_of
+        from wicked_testing.ledger.events.derive import derive_events
         from wicked_testing.ledger.events.outbox import CAPACITY, Outbox
 
-        if not (events := list(events_of(self._ledger, table, record, previous))):
+        if not (events := list(derive_events(self._ledger, table, record, previous))):
             return
         outbox = Outbox(self._ledger.local("outbox"))
         for sink in self._sinks:

@@ -13,10 +13,10 @@ from wicked_testing.model.plan import Plan
 from wicked_testing.model.replies import read_reply
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.review import Attestation
-from wicked_testing.pipeline.acceptance.players import CommandReviewer, Host, Reviewer
-from wicked_testing.pipeline.acceptance.prompts import prompt_for, writer_job
+from wicked_testing.pipeline.acceptance.prompts import build_prompt, writer_job
 from wicked_testing.pipeline.acceptance.reviewing import review_and_finish
-from wicked_testing.pipeline.attending import Attendant
+from wicked_testing.pipeline.acceptance.role_processes import CommandReviewer, HostProcess, Reviewer
+from wicked_testing.pipeline.agent_steps import StepAgent
 from wicked_testing.pipeline.run import begin, execute
 from wicked_testing.pipeline.session import Job
 from wicked_testing.plugins.operators import Operators
@@ -30,31 +30,31 @@ def configured_reviewer(ledger: Ledger, timeout: float | None = None) -> Reviewe
     config = ledger.config
     timeout = timeout or config.get("review_timeout", REVIEW_TIMEOUT)
     if config.get("host"):
-        return Host(ledger.registry, config["host"], timeout)
+        return HostProcess(ledger.registry, config["host"], timeout)
     return CommandReviewer(config["reviewer_cmd"], ledger.root, timeout) if config.get("reviewer_cmd") else None
 
 
 def require_usable(reviewer: Reviewer | None) -> Reviewer | None:
-    if isinstance(reviewer, Host):
+    if isinstance(reviewer, HostProcess):
         reviewer.require_usable(("reviewer", "writer", "executor"))
     return reviewer
 
 
 def accept(job: Job, reviewer: Reviewer | None) -> RunResult:
     """An AI CLI plays all three roles. Any other reviewer only reviews."""
-    session, host = job.session, reviewer if isinstance(reviewer, Host) else None
+    session, host = job.session, reviewer if isinstance(reviewer, HostProcess) else None
     if host:
-        job = evolve(job, attendant=_executor(host, session.ledger.root, session.interrupts))
+        job = evolve(job, agent=_executor(host, session.ledger.root, session.interrupts))
     if job.plan is None:
         job = _with_written_plan(job, host) if host else evolve(job, plan=Plan())
     with begin(job) as live:
         return review_and_finish(live, execute(job, live), reviewer, session.interrupts)
 
 
-def _with_written_plan(job: Job, host: Host) -> Job:
+def _with_written_plan(job: Job, host: HostProcess) -> Job:
     session, ledger = job.session, job.session.ledger
     session.progress.waiting(f"{host.name} is writing the plan")
-    prompt = prompt_for("writer", writer_job(job.scenario, job.secrets))
+    prompt = build_prompt("writer", writer_job(job.scenario, job.secrets))
     written = host.ask("writer", prompt, ledger.root, session.interrupts)
     problem = written.problem
     try:
@@ -65,11 +65,11 @@ def _with_written_plan(job: Job, host: Host) -> Job:
     return evolve(job, plan=Plan(), notes=(f"The scenario alone was the plan. {problem}",))
 
 
-def _executor(host: Host, root: Path, interrupts: Interrupts) -> Attendant:
+def _executor(host: HostProcess, root: Path, interrupts: Interrupts) -> StepAgent:
     def attend(task: dict[str, Any], idle: Callable[[float], None]) -> Attestation | str:
         # In a thread, so that the scenario's servers are still read from.
         with ThreadPoolExecutor(1) as pool:
-            asked = pool.submit(host.ask, "executor", prompt_for("executor", task), root, interrupts)
+            asked = pool.submit(host.ask, "executor", build_prompt("executor", task), root, interrupts)
             while not asked.done():
                 idle(0.05)
         try:

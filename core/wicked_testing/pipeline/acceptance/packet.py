@@ -13,7 +13,7 @@ from attrs import frozen
 
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes
-from wicked_testing.evidence.manifest import hashes_of
+from wicked_testing.evidence.manifest import hash_all_files
 from wicked_testing.evidence.verify import changed_files
 from wicked_testing.model.review import Quote
 from wicked_testing.model.subject import Subject
@@ -63,7 +63,7 @@ def make_packet(folder: Path, pending: Pending) -> Packet:
         ],
     }
     (packet / REQUEST).write_bytes(json_bytes(request))
-    return Packet(str(packet), hashes_of(packet))
+    return Packet(str(packet), hash_all_files(packet))
 
 
 def _neutral_folder() -> Path:

@@ -13,7 +13,7 @@ from wicked_testing.model.convert import structure
 from wicked_testing.model.result import RunResult
 from wicked_testing.pipeline.acceptance.packet import Packet, make_packet
 from wicked_testing.pipeline.acceptance.reviewing import finish_reviewed
-from wicked_testing.pipeline.pending import Pending, judged
+from wicked_testing.pipeline.pending import Pending, judge_pending
 from wicked_testing.pipeline.run import execute
 from wicked_testing.pipeline.session import Job
 
@@ -37,7 +37,7 @@ class Stage:
     result: RunResult | None = None
 
 
-def patience_of(ledger: Ledger) -> float:
+def get_phase_timeout(ledger: Ledger) -> float:
     return float(ledger.config.get("phase_timeout", PATIENCE_SECONDS))
 
 
@@ -46,12 +46,12 @@ def execute_and_park(job: Job, live: LiveRun) -> Stage:
     if not pending.askable:
         return Stage(live.id, result=finish_reviewed(live, pending, None, None))
     parked = Parked(pending, make_packet(live.folder, pending))
-    live.park(asdict(parked), _REVIEW_PATIENCE * patience_of(live.ledger), parked.packet.path)
-    return stage_of(parked)
+    live.park(asdict(parked), _REVIEW_PATIENCE * get_phase_timeout(live.ledger), parked.packet.path)
+    return get_stage(parked)
 
 
-def stage_of(parked: Parked) -> Stage:
-    waiting = judged(parked.pending, final=False)
+def get_stage(parked: Parked) -> Stage:
+    waiting = judge_pending(parked.pending, final=False)
     return Stage(waiting.run_id, packet=parked.packet, result=waiting)
 
 

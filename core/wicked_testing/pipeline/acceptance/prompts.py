@@ -13,7 +13,7 @@ from wicked_testing.model.scenario import Scenario
 from wicked_testing.verdict.rules import open_questions
 
 
-def prompt_for(role: Role, job: Mapping[str, Any]) -> str:
+def build_prompt(role: Role, job: Mapping[str, Any]) -> str:
     skill = (data_folder("skills") / f"acceptance-test-{role}" / "SKILL.md").read_text(encoding="utf-8")
     body = skill.split("\n---\n", 1)[1].strip()
     return (

@@ -9,11 +9,11 @@ from wicked_testing.ledger.runs import LiveRun
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.review import Review
 from wicked_testing.pipeline.acceptance.packet import Packet, make_packet, quote_problem
-from wicked_testing.pipeline.acceptance.players import Reviewer
+from wicked_testing.pipeline.acceptance.role_processes import Reviewer
 from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.verdict.review import counted_answers, reviewed_step
-from wicked_testing.verdict.rules import Finding
+from wicked_testing.verdict.rules import VerdictLimit
 
 
 def review_and_finish(live: LiveRun, pending: Pending, reviewer: Reviewer | None, interrupts: Interrupts) -> RunResult:
@@ -32,7 +32,7 @@ def finish_reviewed(live: LiveRun, pending: Pending, review: Review | None, pack
     changes = [*changed_files(live.folder, pending.hashes), *(packet.changes() if packet else ())]
     if changes:
         altered = f"The evidence was altered after it was captured: {changes[0]}."
-        pending = evolve(pending, findings=(*pending.findings, Finding("INCONCLUSIVE", altered)))
+        pending = evolve(pending, findings=(*pending.findings, VerdictLimit("INCONCLUSIVE", altered)))
         review = review and evolve(review, problem=altered)
     if review:
         run = pending.result

@@ -22,7 +22,7 @@ from wicked_testing.pipeline.parallel import in_parallel
 from wicked_testing.pipeline.session import Session
 from wicked_testing.pipeline.trial import Stopped, try_in_tree
 from wicked_testing.pipeline.work_tree import WorkTree, work_tree
-from wicked_testing.runner.plain import may_run_code
+from wicked_testing.shell_syntax.plain import may_run_code
 
 
 class NoBaseline(Exception):

@@ -19,7 +19,7 @@ from wicked_testing.pipeline.work_tree import WorkTree
 # A mutant hangs when its tests take this many times their usual time, and these seconds more.
 _HANG_FACTOR, _HANG_SECONDS = 3, 2
 
-Outcome = tuple[MutantStatus, str]  # and the test that caught it
+MutantOutcome = tuple[MutantStatus, str]  # and the test that caught it
 
 
 class OutOfTime(Exception):
@@ -65,7 +65,7 @@ class MutantTrier:
             self._likely[test] = None
         return planted._replace(status=status, caught_by=test)
 
-    def _judge(self, planted: PlantedMutant) -> Outcome:
+    def _judge(self, planted: PlantedMutant) -> MutantOutcome:
         reaching = [each for each in self._baselines if self._may_reach(each, planted)]
         steps = [(each, tests) for each in reaching if (tests := self._choose_tests(each, planted))]
         for baseline, tests in [*steps, *((each, ()) for each in reaching)]:
@@ -93,7 +93,7 @@ class MutantTrier:
                 room -= baseline.times[name]
         return tuple(chosen)
 
-    def _read_outcome(self, baseline: Baseline, tests: tuple[str, ...], trial: Trial) -> Outcome | None:
+    def _read_outcome(self, baseline: Baseline, tests: tuple[str, ...], trial: Trial) -> MutantOutcome | None:
         """None when this run has decided nothing."""
         if trial.timed_out:
             if self._run(baseline, tests).timed_out:  # The machine is busy, and the mutant may be sound.

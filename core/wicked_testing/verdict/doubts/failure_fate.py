@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from wicked_testing.model.observation import Observation
-from wicked_testing.model.shell_tree import Node
+from wicked_testing.shell_syntax.tree import Node
 from wicked_testing.verdict.doubts import intent
 from wicked_testing.verdict.doubts import shell_commands as commands
 from wicked_testing.verdict.doubts.failures import Code, Failure

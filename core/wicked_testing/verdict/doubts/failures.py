@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wicked_testing.model.observation import Observation, Position, Transition
 from wicked_testing.model.scenario import Block
-from wicked_testing.model.shell_tree import Node, parse
+from wicked_testing.shell_syntax.tree import Node, parse
 
 _SIGPIPE = 141
 
@@ -99,7 +99,7 @@ class Code:
                 return
 
 
-def failures_in(code: Code, transition: Transition) -> Iterator[Failure]:
+def find_failures(code: Code, transition: Transition) -> Iterator[Failure]:
     command = code.find(transition.before)
     if (between := _subshell_between(code, command, transition)) is not None:
         # bash says nothing before a subshell. Any simple command of its pipeline has a transition of its own.

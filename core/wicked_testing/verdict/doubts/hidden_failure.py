@@ -6,14 +6,14 @@ from attrs import evolve
 
 from wicked_testing.model.observation import Observation, Script
 from wicked_testing.model.result import Doubt
-from wicked_testing.model.shell_tree import Node
 from wicked_testing.model.text import one_line
+from wicked_testing.shell_syntax.tree import Node
 from wicked_testing.verdict.doubts.expectations import expects_failure
 from wicked_testing.verdict.doubts.failure_fate import NOT_FOUND, Fate, Loss
-from wicked_testing.verdict.doubts.failures import Code, Failure, failures_in
+from wicked_testing.verdict.doubts.failures import Code, Failure, find_failures
 from wicked_testing.verdict.doubts.shell_commands import is_probe
 from wicked_testing.verdict.doubts.signs import signs_of_failure
-from wicked_testing.verdict.doubts.unseen_status import lost_statuses, may_hide, unseen_in
+from wicked_testing.verdict.doubts.unseen_status import find_unseen, lost_statuses, may_hide
 
 KIND = "hidden-failure"
 
@@ -69,7 +69,7 @@ def _in_code(observation: Observation) -> list[Hidden]:
     for transition in observation.transitions:
         # The failure that the block ended with is judged by the exit code check.
         final = transition is observation.transitions[-1] and transition.status == observation.exit_code != 0
-        for failure in failures_in(code, transition):
+        for failure in find_failures(code, transition):
             if not (final and not failure.piped) and (loss := Fate(code, observation, failure).loss()):
                 lost.setdefault(failure.command, (failure, loss))
     # A subshell that failed because a command in it did is the same failure.
@@ -77,7 +77,7 @@ def _in_code(observation: Observation) -> list[Hidden]:
     distinct = [pair for command, pair in lost.items() if command not in relays]
     seen = [_describe(code, *pair) for pair in _unexpected(observation, distinct)]
     seen += [_describe_unseen(observation, *pair) for pair in lost_statuses(code, observation)]
-    return seen or [_describe_unseen(observation, *pair) for pair in unseen_in(code, observation)]
+    return seen or [_describe_unseen(observation, *pair) for pair in find_unseen(code, observation)]
 
 
 def _unexpected(observation: Observation, lost: list[tuple[Failure, Loss]]) -> list[tuple[Failure, Loss]]:

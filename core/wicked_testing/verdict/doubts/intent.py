@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wicked_testing.model.observation import Observation
-from wicked_testing.model.shell_tree import Node, parse
+from wicked_testing.shell_syntax.tree import Node, parse
 from wicked_testing.verdict.doubts import shell_commands as commands
-from wicked_testing.verdict.doubts.failures import Code, failures_in
+from wicked_testing.verdict.doubts.failures import Code, find_failures
 
 BROKEN_PIPE = re.compile(r"BrokenPipeError|\bEPIPE\b|Broken pipe")
 _NOT_FOUND = 127
@@ -153,7 +153,7 @@ def has_failed_try(seen: Observation) -> bool:
 def _failed_programs(seen: Observation) -> Iterator[Node]:
     for each in (seen, *(script.seen for script in seen.scripts)):
         code = Code(each)
-        failed = {failure.command for step in each.transitions for failure in failures_in(code, step)}
+        failed = {failure.command for step in each.transitions for failure in find_failures(code, step)}
         yield from (node for node in failed if node.kind == "simple" and not commands.is_probe(node))
 
 

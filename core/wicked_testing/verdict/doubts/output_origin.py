@@ -4,8 +4,8 @@ import re
 
 from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Block
-from wicked_testing.model.shell_tree import Node, parse
 from wicked_testing.model.text import one_line
+from wicked_testing.shell_syntax.tree import Node, parse
 
 _READERS = r"(?:z?cat|[efz]?grep|rg|head|tail|less|more|nl|tac|sed|awk|jq|git (?:log|show|diff|grep|blame))(?:\s|$)"
 _SILENT = r"(?:cd|ls|wc|sort|uniq|cut|tr|test|\[\[?|true|set|exit|sleep|for)(?:\s|$)|\w+=\S*$"

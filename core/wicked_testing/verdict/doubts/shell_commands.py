@@ -2,7 +2,7 @@
 
 import re
 
-from wicked_testing.model.shell_tree import Node
+from wicked_testing.shell_syntax.tree import Node
 
 _TESTS = {"test", "[", "[[", "(("}
 _SEARCHES = {"grep", "egrep", "fgrep", "zgrep", "rg", "pgrep"}

@@ -7,8 +7,8 @@ from attrs import evolve
 
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block
-from wicked_testing.model.shell_tree import Node, parse
 from wicked_testing.model.text import one_line
+from wicked_testing.shell_syntax.tree import Node, parse
 from wicked_testing.verdict.doubts import intent, output_origin
 from wicked_testing.verdict.doubts import shell_commands as commands
 from wicked_testing.verdict.doubts.expectations import expected_text, expects_failure, reads_as_failure

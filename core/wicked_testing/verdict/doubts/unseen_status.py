@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wicked_testing.model.observation import Observation, Position, Transition
 from wicked_testing.model.scenario import Block
-from wicked_testing.model.shell_tree import Node, parse
+from wicked_testing.shell_syntax.tree import Node, parse
 from wicked_testing.verdict.doubts import intent
 from wicked_testing.verdict.doubts.expectations import expects_failure, reads_as_failure
 from wicked_testing.verdict.doubts.failure_fate import Fate, Loss
@@ -27,7 +27,7 @@ def may_hide(block: Block) -> bool:
     return block.kind == "bash" and bool(re.search(r"(?<![&>|])&(?![&>])|sh +-|\btrap\b", block.code))
 
 
-def unseen_in(code: Code, observation: Observation) -> Iterator[tuple[Node, Loss]]:
+def find_unseen(code: Code, observation: Observation) -> Iterator[tuple[Node, Loss]]:
     block = observation.block
     if not may_hide(block):
         return

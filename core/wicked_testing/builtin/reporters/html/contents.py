@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wicked_testing.api import AuditedRun, Gate, Record, shorten
 from wicked_testing.builtin.reporters.html.budget import GATE, LISTS, REASONS, Budget, Pool
-from wicked_testing.builtin.reporters.html.details import details_of
+from wicked_testing.builtin.reporters.html.details import build_details
 from wicked_testing.builtin.reporters.html.gate import describe_gate
 from wicked_testing.builtin.reporters.html.history import Entry, History, Key, key_of
 from wicked_testing.builtin.reporters.html.test_tables import build_test_tables
@@ -28,7 +28,7 @@ _LEFT_OUT = {
 }
 
 
-def contents_of(history: History, gate: Gate | None) -> Record:
+def build_contents(history: History, gate: Gate | None) -> Record:
     budget, left_out = Budget(), Counter(runs=history.unread)
     answer = describe_gate(gate, budget, left_out) if gate else None
     reasons, messages, files = Pool(budget), Pool(budget), Pool(budget)
@@ -59,7 +59,7 @@ def contents_of(history: History, gate: Gate | None) -> Record:
         if entry.chosen or (entry.key in subjects and (not _passed(entry) or ages[entry.run.run_id] < _RECENT))
     ]
     left_out["steps"] = len(listed) - len(detailed)
-    details = details_of(detailed, history.evidence, budget, files, left_out)
+    details = build_details(detailed, history.evidence, budget, files, left_out)
     return {
         "summary": _summary([entry for entry in history.entries if entry.chosen], {key[0] for key in scenarios}),
         "gate": answer,

@@ -11,7 +11,7 @@ import attrs
 from wicked_testing.api import AuditedRun, Record, RunResult, shorten
 from wicked_testing.builtin.reporters.html.budget import IMAGES, STEPS, TEXTS, Budget, Pool
 from wicked_testing.builtin.reporters.html.excerpt import MOST_TEXT_BYTES, Clues, excerpt, find_clues
-from wicked_testing.builtin.reporters.html.files import files_of, image_url, is_image
+from wicked_testing.builtin.reporters.html.files import image_url, is_image, list_files
 
 _MOST_CHARACTERS = 8_000
 # So that one run cannot use up the room of all the others.
@@ -24,7 +24,7 @@ _SHOWN = (
 )
 
 
-def details_of(
+def build_details(
     runs: Sequence[RunResult], evidence: Path | None, budget: Budget, pool: Pool, left_out: Counter[str]
 ) -> dict[str, Record]:
     """By run id. `runs` come most wanted first."""
@@ -37,7 +37,7 @@ def details_of(
             continue
         details[run.run_id] = detail
         if evidence and isinstance(run, AuditedRun) and run.seal != "broken":
-            sizes = files_of(evidence / run.run_id, run)
+            sizes = list_files(evidence / run.run_id, run)
             files = _listed(run, sizes)
             # With room for the field that embedding adds to each file.
             if not budget.take([{**file, "image": 100_000} for file in files], STEPS):

@@ -18,7 +18,7 @@ _IMAGES = {
 }
 
 
-def files_of(folder: Path, run: RunResult) -> dict[str, int]:
+def list_files(folder: Path, run: RunResult) -> dict[str, int]:
     """Each one's size, without the records that the page shows as steps.
 
     Paths come from the folder, never from a record, and no link is followed: a report must not carry off other files.

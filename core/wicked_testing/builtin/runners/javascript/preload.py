@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from wicked_testing.api import SCRIPT_SUFFIXES, RunnerSetup
-from wicked_testing.builtin.runners.shims import commands_of, path_with_shims, without_folder
+from wicked_testing.builtin.runners.shims import list_commands, path_with_shims, without_folder
 
 # Coverage tools and compile hooks leave alone whatever is under node_modules.
 _FOLDER = "node_modules/wicked-testing-recorder"
@@ -22,7 +22,7 @@ fi"""
 
 def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     """Turns recording on for one runner. Settings go in a file, since turbo drops variables that it does not know."""
-    commands = commands_of(setup)
+    commands = list_commands(setup)
     # Under its permission model, node refuses to start with a preload that it may not read.
     if re.search(r"--(?:experimental-)?permission(?![\w-])", commands + setup.env.get("NODE_OPTIONS", "")):
         return {}

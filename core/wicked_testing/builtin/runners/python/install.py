@@ -11,7 +11,7 @@ import shutil
 from pathlib import Path
 
 from wicked_testing.api import RunnerSetup, TestFilter
-from wicked_testing.builtin.runners.shims import commands_of, path_with_shims, without_folder
+from wicked_testing.builtin.runners.shims import list_commands, path_with_shims, without_folder
 
 _HOME = "wicked-python"
 _SOURCE = Path(__file__).with_name("injected")
@@ -30,7 +30,7 @@ def install_recorder(runner: str, setup: RunnerSetup) -> dict[str, str]:
 
             watch_lines(find_lines_folder(setup), setup.root, setup.watch)
     _write_settings(home / f"{runner}.json", setup)
-    commands = commands_of(setup)
+    commands = list_commands(setup)
     path = without_folder(setup.env.get("PATH", ""), _HOME)
     python_path = without_folder(setup.env.get("PYTHONPATH", ""), _HOME)
     variables = {}

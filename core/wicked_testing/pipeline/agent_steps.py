@@ -10,10 +10,10 @@ from wicked_testing.model.scenario import Block, Scenario, Step
 from wicked_testing.runner.shell import Shell
 
 # Given the task and a way to wait, returns what the agent says, or why it said nothing.
-Attendant = Callable[[dict[str, Any], Callable[[float], None]], Attestation | str]
+StepAgent = Callable[[dict[str, Any], Callable[[float], None]], Attestation | str]
 
 
-def task_for(scenario: Scenario, step: Step, block: Block | None, shell: Shell, secrets: Secrets) -> dict[str, Any]:
+def build_task(scenario: Scenario, step: Step, block: Block | None, shell: Shell, secrets: Secrets) -> dict[str, Any]:
     set_by_scenario = {
         name: secrets.mask(value)
         for name, value in shell.variables.items()

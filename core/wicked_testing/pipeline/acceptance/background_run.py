@@ -24,7 +24,7 @@ from wicked_testing.ledger.ledger import Ledger
 from wicked_testing.model.convert import structure
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.review import Attestation
-from wicked_testing.pipeline.acceptance.phases import execute_and_park, patience_of
+from wicked_testing.pipeline.acceptance.phases import execute_and_park, get_phase_timeout
 from wicked_testing.pipeline.run import begin
 from wicked_testing.pipeline.session import Job, Session
 from wicked_testing.plugins.operators import Operators
@@ -34,7 +34,7 @@ _POLL_SECONDS = 0.02
 
 
 def _link(ledger: Ledger, run_id: str) -> Path:
-    return ledger.local("keepers") / run_id
+    return ledger.local("background") / run_id
 
 
 def start(ledger: Ledger, job: Job) -> tuple[str, dict[str, Any] | None]:
@@ -44,7 +44,7 @@ def start(ledger: Ledger, job: Job) -> tuple[str, dict[str, Any] | None]:
     alive = os.open(mailbox, os.O_RDONLY)
     fcntl.flock(alive, fcntl.LOCK_EX)
     with tempfile.TemporaryFile() as errors:
-        keeper = subprocess.Popen(
+        process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(mailbox), str(alive)],
             cwd=ledger.root,
             stdin=subprocess.PIPE,
@@ -54,13 +54,13 @@ def start(ledger: Ledger, job: Job) -> tuple[str, dict[str, Any] | None]:
             start_new_session=True,
         )
         os.close(alive)
-        assert keeper.stdin and keeper.stdout
-        with keeper.stdin, suppress(BrokenPipeError):
-            keeper.stdin.write(json_bytes(order | {"fails_on": job.session.old_commit}))
-        with keeper.stdout:
-            first = json.loads(keeper.stdout.readline() or "{}")
+        assert process.stdin and process.stdout
+        with process.stdin, suppress(BrokenPipeError):
+            process.stdin.write(json_bytes(order | {"fails_on": job.session.old_commit}))
+        with process.stdout:
+            first = json.loads(process.stdout.readline() or "{}")
         if "run_id" not in first:
-            keeper.wait()
+            process.wait()
             errors.seek(0)
             said = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise WickedError(*first.get("error", ("ERR_INTERNAL", f"The run did not start: {said}", "Report this.")))
@@ -112,7 +112,7 @@ def _keep(mailbox: Path) -> None:
 
         def attend(task: dict[str, Any], idle: Callable[[float], None]) -> Attestation | str:
             write_atomically(mailbox / "task", json_bytes(task))
-            deadline = time.monotonic() + patience_of(ledger)
+            deadline = time.monotonic() + get_phase_timeout(ledger)
             while not (mailbox / "attestation").exists():
                 if interrupts.count or time.monotonic() > deadline:
                     interrupts.count += 1

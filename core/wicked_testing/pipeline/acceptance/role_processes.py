@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
+from wicked_testing import verbose
 from wicked_testing.errors import WickedError
 from wicked_testing.model.hosts import ROLE_VARIABLE, Launch, Role
 from wicked_testing.model.review import Review
 from wicked_testing.model.text import shorten
 from wicked_testing.pipeline.acceptance.packet import REQUEST, Packet
-from wicked_testing.pipeline.acceptance.prompts import prompt_for
+from wicked_testing.pipeline.acceptance.prompts import build_prompt
 from wicked_testing.plugins.registry import Registry
 from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.program import Finished, run_program
@@ -40,7 +41,7 @@ def _trouble(done: Finished) -> str:
 
 
 class CommandReviewer:
-    """It gets only the packet, but nothing stops it from looking elsewhere."""
+    """A reviewer that is any command. It gets only the packet, but nothing stops it from looking elsewhere."""
 
     def __init__(self, command: str, base: Path, timeout: float) -> None:
         self._name, self._timeout = f"command: {command}", timeout
@@ -53,14 +54,17 @@ class CommandReviewer:
         self._command = re.sub(r"""'[^']*'|"(?:[^"\\]|\\.)*"|[^\s'";|&<>()]+""", anchored, command)
 
     def review(self, packet: Packet, interrupts: Interrupts) -> Review:
-        prompt = prompt_for("reviewer", packet.request)
+        prompt = build_prompt("reviewer", packet.request)
         command = ["/bin/sh", "-c", self._command]
+        verbose.log(f"the reviewer's command, in {packet.path}")
         done = run_program(command, Path(packet.path), _environment(), prompt, self._timeout, interrupts)
         trouble = _trouble(done)
         return Review(self._name, "advisory", done.stdout, trouble and f"The reviewer {trouble}")
 
 
-class Host:
+class HostProcess:
+    """Starts an AI CLI for each role."""
+
     def __init__(self, registry: Registry, name: str, timeout: float) -> None:
         self.name = name.strip().lower()
         self._registry, self._timeout = registry, timeout
@@ -89,6 +93,7 @@ class Host:
             command = [*launch.command, *([prompt] if launch.prompt_as_argument else [])]
             stdin = "" if launch.prompt_as_argument else prompt
             env = {**_environment(), **launch.env, ROLE_VARIABLE: role}
+            verbose.log(f"the {role}, in {folder}: {shlex.join(launch.command)}")
             done = run_program(command, folder, env, stdin, self._timeout, interrupts)
         reply, trouble = "", _trouble(done)
         try:
@@ -100,7 +105,7 @@ class Host:
         return Review(self.name, launch.isolation, reply, trouble and f"The {role} ({self.name}) {trouble}")
 
     def review(self, packet: Packet, interrupts: Interrupts) -> Review:
-        return self.ask("reviewer", prompt_for("reviewer", packet.request), Path(packet.path), interrupts)
+        return self.ask("reviewer", build_prompt("reviewer", packet.request), Path(packet.path), interrupts)
 
     @contextmanager
     def _launch(self, role: Role) -> Iterator[tuple[Launch, Path]]:

@@ -13,40 +13,40 @@ _FINISH = "{ __wt_status=$?; builtin trap -p >&$__wt_state; builtin trap - DEBUG
 _LAST = "{ builtin return $?; } 2>/dev/null"
 
 
-def answered(command: str) -> str:
+def with_answer(command: str) -> str:
     return f'{command}; builtin echo "$?" >&$__wt_answers\n'
 
 
-def starting(folder: Path, root: Path, traces: int, saved: int, answers: int, followed: Sequence[str]) -> str:
+def start_watcher(folder: Path, root: Path, traces: int, saved: int, answers: int, followed: Sequence[str]) -> str:
     names = f"__wt_folder={quote(str(folder))} __wt_trace={traces} __wt_state={saved} __wt_answers={answers}"
     values = "".join(f"${{{name}-}}" for name in followed)
     names += f" __wt_followed={quote(' '.join(followed))} __wt_values={quote(values)} __wt_seen="
     names += f" __wt_root={quote(str(root))}"
-    return answered(f"{names}; builtin . {quote(str(_WATCHER))}")
+    return with_answer(f"{names}; builtin . {quote(str(_WATCHER))}")
 
 
-def restoring(variables: Path, functions: Path) -> str:
+def restore_state(variables: Path, functions: Path) -> str:
     return f". {quote(str(variables))}; shopt -s extglob; . {quote(str(functions))}; builtin shopt -u extglob\n"
 
 
-def script_of(code: str, padding: int, watched: bool) -> bytes:
+def build_script(code: str, padding: int, watched: bool) -> bytes:
     """After `padding` lines of ours. Continued, they are one line to bash's parser, which is far faster."""
     return ("\\\n" * (padding - 1) + (f"{_WATCH}\n{code}\n\n{_LAST}\n" if watched else f"\n{code}\n")).encode()
 
 
-def running(script: Path, watched: bool, has_jobs: bool) -> str:
+def run_script(script: Path, watched: bool, has_jobs: bool) -> str:
     if not watched:
         return f"__wt_plain {script.name}\n"
     return f"__wt_begin '{'jobs' * has_jobs}'; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
 
 
-def parsing(script: Path, messages: Path) -> str:
+def check_syntax(script: Path, messages: Path) -> str:
     return f"( builtin shopt -s extglob; LC_ALL=C; builtin . {quote(str(script))} ) 2>{quote(str(messages))}"
 
 
-def dropping(traps: Mapping[str, bytes], flags: bytes, status: int) -> str:
+def drop_traps(traps: Mapping[str, bytes], flags: bytes, status: int) -> str:
     """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
     on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
     strict = "".join(f"builtin set -{flag}; " for flag in "eu" if flag.encode() in flags)
     streams = '</dev/null >"$__wt_folder/stdout" 2>"$__wt_folder/stderr"'
-    return answered(f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) {streams}")
+    return with_answer(f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) {streams}")

@@ -15,7 +15,7 @@ _MOST_PROBLEMS = 10
 _MEASURES = {"passed": "passed", "failed": "failed", "error": "errors", "skipped": "skipped"}
 
 
-class Tally:
+class CaseCounter:
     def __init__(self) -> None:
         self.counts = dict.fromkeys(("tests", *_MEASURES.values()), 0)
         self.notes: list[str] = []

@@ -38,7 +38,7 @@ class Today:
         return {without_parameters(test.name) for test in self.running}
 
 
-def fate_of(test: TestResult, today: Today, edits: Sequence[Edit]) -> str | None:
+def describe_fate(test: TestResult, today: Today, edits: Sequence[Edit]) -> str | None:
     """What the change did to one of the base's tests. None when it left the test itself alone."""
     now, name = today.tests.get(test.name), short_name(test.name)
     if now and now.outcome in _NOT_RUN:
@@ -70,7 +70,7 @@ def dropped_tests(
         now = today.tests.get(test.name)
         if now and now.outcome not in _NOT_RUN:
             continue
-        fate = fate_of(test, today, edits) or "left out"
+        fate = describe_fate(test, today, edits) or "left out"
         if now or (
             fate == "left out" and _has_own_text(test, edits) and without_parameters(test.name) not in today.functions
         ):
@@ -84,7 +84,7 @@ def dropped_tests(
     if len(missing) > max(0, len(gained) - replaced):
         successors = {short_name(test.name) for test in gained}
         lost = [test for test in missing if short_name(test.name) not in successors] or missing
-        dropped |= {test.name: fate_of(test, today, edits) or "left out" for test in lost}
+        dropped |= {test.name: describe_fate(test, today, edits) or "left out" for test in lost}
     return dropped
 
 
