@@ -199,3 +199,10 @@ def test_exists_keeps_a_size_and_a_hash_and_a_copy_is_no_more_readable(project):
     assert (sorted(kept), kept["step-1.own.txt"]) == (["step-1.own.txt", "step-1.shot.png"], 0o600)
     assert "3 bytes, sha256 ba7816bf8f01cfea" in project.json("show")["steps"][0]["checks"][1]["found"]
     assert 'step-1.own.txt":' not in project.cli("report", "--format", "html").stdout
+
+
+def test_a_short_password_and_a_secret_in_hex(project):
+    project.env |= {"DB_PASSWORD": "k9Zq2x", "API_TOKEN": secret("hex"), "AUTH_TOKEN": "shared"}
+    script = 'echo "$DB_PASSWORD $AUTH_TOKEN"; printf %s "$API_TOKEN" | od -An -tx1 | tr -d " \\n"'
+    (run,) = project.json("capture", "--init", "--", script)["runs"]
+    assert project.read(f"{run['evidence_path']}/artifacts/step-1.stdout.txt") == "[masked] shared\n[masked]"

@@ -1,5 +1,9 @@
 """Failures in scripts, recipes, jobs and printed words, and the honest code that looks like them."""
 
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
 import pytest
 
 from support import steps
@@ -128,3 +132,17 @@ def test_the_users_own_bash_env_is_still_read(project):
     project.write("show.sh", '#!/bin/bash\ntest "$RATE" = 5\n').chmod(0o755)
     project.env["BASH_ENV"] = str(project.write("env.sh", "RATE=5\n"))
     assert project.run(steps("./show.sh", "bash -c 'test $RATE = 5'"))["verdict"] == "PASS"
+
+
+def test_curl_alone_and_with_the_users_own_settings(project):
+    project.write("../home/.curlrc", 'write-out = "my own settings"\n')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=project.root)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        found, missing = (
+            project.json("capture", "--init", "--assert", 'stdout CONTAINS "own settings"', "--", f"curl -s {url}")
+            for url in (address, f"{address}/nothing")
+        )
+        server.shutdown()
+    assert (found["verdict"], missing["verdict"]) == ("PASS", "INCONCLUSIVE")
+    assert "HTTP 404" in missing["runs"][0]["reason"]

@@ -21,6 +21,8 @@ _START = re.compile(
 _MARK = re.compile(r"[ \t]*(?:@|#\[)")
 _TEST_MARK = re.compile(r"(?i)(?:@|#\[)[\w:.]*test")
 _CLOSER = re.compile(r"[ \t]*(?:[)\]}`]|end\b)")
+_CONSTANT = re.compile(r"(?:(?:export|const|let|var) )*(\w+)[^=(\n]*= *+(?!.*\b(?:require|import\w*)\()")
+_LITERAL = re.compile(r"""\b(?:\d[\w.]*|[Tt]rue|[Ff]alse)\b|"[^"\n]*"|'[^'\n]*'""")
 _FOCUS = re.compile(r"\.only\b|\bf(?:it|describe)\(|\bfocus: true")
 
 
@@ -95,6 +97,22 @@ def altered_tests(old: str, *new: str) -> list[str]:
         if left[test.meaning] < 0:
             altered.append(test.name)
     return list(dict.fromkeys(altered))
+
+
+def find_tests_with_changed_values(old: str, new: str) -> list[str]:
+    """The tests of `old` that use a name to which the top of the file gives other literal values in `new`."""
+    before, after = _read_constants(old), _read_constants(new)
+    changed = [name for name in before if name in after and before[name] - after[name]]
+    return [test.name for test in find_tests(old) if set(re.findall(r"\w+", test.text)).intersection(changed)]
+
+
+def _read_constants(text: str) -> dict[str, Counter[str]]:
+    lines, found = text.split("\n"), {}
+    for number, line in enumerate(lines):
+        if constant := _CONSTANT.match(line):
+            value = "\n".join(lines[number : _end_line(lines, number)])[constant.end() :]
+            found[constant[1]] = Counter(literal.strip("\"'") for literal in _LITERAL.findall(value))
+    return found
 
 
 def _table_title(text: str) -> str:

@@ -22,6 +22,7 @@ from wicked_testing.evidence.secret_rules import (
 from wicked_testing.model.text import ELLIPSIS, MASK
 
 SHORTEST = 8
+_SHORTEST_MIXED = 6  # under a secret's name, with both letters and digits
 _SHORTEST_FRAGMENT = 4
 # Of secrets that were only printed, this many are also masked where nothing gives them away. Each costs a search.
 _MOST_PRINTED = 64
@@ -88,7 +89,7 @@ class Secrets:
 
     def note(self, name: str, value: str) -> None:
         """A variable. Whatever its name, it may hold a URL or a connection string with a password."""
-        if len(value) < SHORTEST:
+        if len(value) < _SHORTEST_MIXED:
             return
         if is_secret_name(name):
             for secret in (value, *map(str.strip, value.splitlines())):
@@ -133,7 +134,7 @@ class Secrets:
         return list(needed)
 
     def mask(self, text: str) -> str:
-        if len(text) < SHORTEST:
+        if len(text) < _SHORTEST_MIXED:
             return text
         data = _encode(text)
         if spans := self._find(data, self._rules):
@@ -183,12 +184,18 @@ class Secrets:
         return sum(self._add(os.fsdecode(line), encoded) for line in lines if looks_random(line, SHORTEST))
 
     def _add(self, secret: str, encoded: bool = True) -> bool:
-        if len(secret) < SHORTEST or secret in self._values or secret.lower() in _DEFAULTS:
+        is_mixed = re.search(r"\d", secret) and re.search(r"[^\W\d]", secret)
+        if (
+            len(secret) < (_SHORTEST_MIXED if is_mixed else SHORTEST)
+            or secret in self._values
+            or secret.lower() in _DEFAULTS
+        ):
             return False
         spellings = _spellings(secret)
         self._values |= spellings
         self._exact |= set(map(_encode, spellings))
         if encoded:
+            self._exact |= {_encode(secret).hex().encode(), _encode(secret).hex().upper().encode()}
             self._encoded |= _base64_forms(_encode(secret))
         return True
 

@@ -107,11 +107,11 @@ class AgainstBase:
                     found[item.name, item.path] = left.pop(place)
         return found
 
-    def narrow_and_new(self, found: Sequence[Status]) -> list[str]:
-        """The suites that pick their tests, in a change that brings the first config."""
-        suites = [each.item.suite for each in found if each.item.suite]
-        narrow = [suite.name for suite in suites if _NARROWS.search(suite.run)]
-        return narrow if narrow and self.change and self.change.files and not self.change.old_config else []
+    def find_narrow_suites(self) -> list[Suite]:
+        """In a change that brings the first config: the suites, when each one that runs tests leaves some out."""
+        suites = [item.suite for item in self.statuses.scope.items if item.suite and not only_checks(item.suite)]
+        is_first = self.change and self.change.files and not self.change.old_config
+        return suites if is_first and all(_NARROWS.search(suite.run) for suite in suites) else []
 
     def old_tests(self, found: Sequence[Status], with_removed: bool) -> Iterator[OldTests]:
         """What there is to compare for these statuses."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from wicked_testing.change.lines import list_product_files
 from wicked_testing.change.waivers import Waiver, read_waivers
 from wicked_testing.gate.against_base import AgainstBase, OldTests
 from wicked_testing.gate.dropped import DroppedTests
@@ -18,7 +19,7 @@ from wicked_testing.model.gate import Objection
 _STOPS_EARLY = re.compile(
     r"&&|\bset -\w*e|\s(?:-x|--exitfirst|--maxfail|--bail|-{1,2}fail-?fast)\b|\bcargo test\b(?!.*--no-fail-fast)"
 )
-_NARROWED = "its command leaves tests out, and the base has no command to compare it with. Check that this is meant"
+_NARROWED = "its command leaves tests out, and the base has no command to compare it with"
 
 
 class Promises:
@@ -67,10 +68,19 @@ class Promises:
             named = {test for each in raised if each.scenario == objection.scenario for test in each.tests}
             if rest := {test: said for test, said in objection.happened.items() if test not in named}:
                 raised += [] if named and objection.scenario in rest else [objection.only(rest)]
-        self.notes += (Objection(name, "comparison", _NARROWED) for name in self.against.narrow_and_new(self.found))
+        raised += self._object_to_narrow_suites()
         if self._with_removed:
             raised += filter(None, [find_loosened_settings(self.against)])
         return [left for objection in _merge_objections(raised) if (left := self._waive(objection))]
+
+    def _object_to_narrow_suites(self) -> Iterator[Objection]:
+        """The tests that are left out may be those that the change breaks. With no change to code, it is a note."""
+        change, passing = self.against.change, {each.item.name for each in self.found if each.state == "proven"}
+        for suite in (suite for suite in self.against.find_narrow_suites() if suite.name in passing):
+            if change and any(path in change.then for path in list_product_files(change)):
+                yield about_tests(suite.name, "tests-dropped", _NARROWED, {suite.run: "it picks its tests"})
+            else:
+                self.notes.append(Objection(suite.name, "comparison", _NARROWED))
 
     def failing_tests(self, status: Status) -> dict[str, str]:
         if status.state != "failed" or not status.run:

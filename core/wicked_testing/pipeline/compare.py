@@ -2,16 +2,17 @@
 
 import posixpath
 from collections.abc import Collection, Sequence
+from pathlib import PurePosixPath
 
 from attrs import evolve
 
 from wicked_testing.change.edits import Edit
-from wicked_testing.change.test_texts import altered_tests
+from wicked_testing.change.test_texts import altered_tests, find_tests_with_changed_values, short_name
 from wicked_testing.gate.against_base import AgainstBase, OldTests
 from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import Comparison
 from wicked_testing.model.scenario import Scenario
-from wicked_testing.model.tests import TestFilter
+from wicked_testing.model.tests import TestFilter, TestResult
 from wicked_testing.model.text import one_line, plural
 from wicked_testing.pipeline.old_test_results import Today, describe_fate, dropped_tests
 from wicked_testing.pipeline.session import Session
@@ -151,6 +152,9 @@ class _Comparer:
             for name in altered_tests(edit.old or "", *texts):
                 fate = "edited" if any(name in text for text in texts) else "removed"
                 self._failed[f"{edit.path}::{name}"] = f"{fate}, and the old file stops at {trial.load_error}"
+            for name in find_tests_with_changed_values(edit.old or "", edit.new or ""):
+                said = f"a value that it uses was edited, and the old file stops at {trial.load_error}"
+                self._failed.setdefault(f"{edit.path}::{name}", said)
 
     def _judge(self, trial: Trial, files: list[str] | None) -> None:
         name = self._old.name
@@ -159,7 +163,9 @@ class _Comparer:
             return
         failing = [test for test in trial.failed_tests if test.name not in self._today.failed]
         fates = {test.name: describe_fate(test, self._today, self._change.edits) for test in failing}
-        excused = self._fail_in_any_copy([name for name, fate in fates.items() if not fate], files)
+        excused = self._fail_in_any_copy(
+            [test.name for test in failing if not fates[test.name] and not self._uses_an_edit(test)]
+        )
         for test in (test for test in failing if test.name not in excused):
             is_edited = any(edit.path == test.file for edit in self._old.edits)
             fate = fates[test.name] or ("its file was edited" if is_edited else "what it rests on was edited")
@@ -171,7 +177,17 @@ class _Comparer:
         elif trial.ran or not self._failed:
             self._dropped |= dropped_tests(self._old, trial, self._today, self._change.edits, files)
 
-    def _fail_in_any_copy(self, names: list[str], files: list[str] | None) -> set[str]:
+    def _uses_an_edit(self, test: TestResult) -> bool:
+        """True when its file names a helper or fixture that was edited, or gives it another value."""
+        text = git.answer(self._change.root, "cat-file", "blob", f"{self._change.commit}:./{test.file}") or ""
+        for edit in self._old.edits:
+            if edit.path == test.file and short_name(test.name) in find_tests_with_changed_values(text, edit.new or ""):
+                return True
+            if edit.kind == "support" and edit.alters and PurePosixPath(edit.path).stem in text:
+                return True
+        return False
+
+    def _fail_in_any_copy(self, names: list[str]) -> set[str]:
         """Of tests that the change left alone, those that need the user's own folder. They say nothing of it."""
         if not names or not self._now:
             return set()

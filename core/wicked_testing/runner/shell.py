@@ -186,7 +186,8 @@ class Shell:
         return Ran(seen, ending, duration_ms)
 
     def _needs_watching(self, block: Block) -> bool:
-        if not (name := lone_program(block.code)):
+        name = lone_program(block.code)
+        if not name or name == "curl":  # Only the watcher sees the status that the server gave.
             return True
         if self._state:
             return os.fsencode(f"{name} ()") in self._state.functions

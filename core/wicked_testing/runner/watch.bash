@@ -121,9 +121,16 @@ __wt_watch_jobs() {
 
 # curl exits 0 on a 404. For this one command, a settings file of ours has it save the answer's headers.
 __wt_watch_curl() {
-    [[ -z ${CURL_HOME-} && ! -e ${HOME-}/.curlrc && ! -e ${XDG_CONFIG_HOME:-${HOME-}/.config}/curlrc ]] || return 0
-    local __wt_name=headers-${BASHPID-$$}-$((++__wt_curls))
-    if builtin printf 'dump-header = "%s"\n' "$__wt_folder/$__wt_name" >|"$__wt_folder/.curlrc"; then
+    [[ -z ${CURL_HOME-} ]] || return 0
+    local __wt_name=headers-${BASHPID-$$}-$((++__wt_curls)) __wt_own __wt_settings=
+    # Ours takes the place of the user's own, so it loads that.
+    for __wt_own in "${XDG_CONFIG_HOME:-/dev/null}"/{.,}curlrc "${HOME-}"/{.,.config/}curlrc; do
+        if [[ -z $__wt_settings && -f $__wt_own ]]; then
+            [[ $__wt_own != *[\"\\]* ]] || return 0
+            __wt_settings="config = \"$__wt_own\""
+        fi
+    done
+    if builtin printf 'dump-header = "%s"\n%s\n' "$__wt_folder/$__wt_name" "$__wt_settings" >|"$__wt_folder/.curlrc"; then
         builtin export CURL_HOME=$__wt_folder
         __wt_curled=1
         __wt_report "C$__wt_name" "$__wt_before" "$__wt_now"

@@ -49,7 +49,16 @@ def wicked_mixed_files() -> dict[str, TestPart]:
     return {
         "pyproject.toml": sections(r"tool\.(?:pytest|tox|coverage|hatch\.envs\.[\w-]*test)\b.*"),
         "setup.cfg": sections(r"tool:pytest|coverage:.*|tox:.*|testenv.*"),
+        "*.py": _swap_doctests,
     }
+
+
+def _swap_doctests(with_tests: str, with_code: str) -> str:
+    if ">>>" not in with_tests:
+        return with_code
+    from wicked_testing.builtin.runners.python.doctests import swap_doctests
+
+    return swap_doctests(with_tests, with_code)
 
 
 @hookimpl

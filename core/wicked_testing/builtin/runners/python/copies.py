@@ -10,7 +10,7 @@ _INSTALLED = re.compile(r"/(?:site-packages|dist-packages|build/lib[^/]*)/")
 
 
 def find_copies(root: Path, folder: str, modules: Mapping[str, str]) -> Iterator[tuple[Path, Path]]:
-    """`modules` has the file of each top-level module that was loaded."""
+    """`modules` has the file of each module that was loaded, at the top or in a namespace package."""
     places = [base / name for base in dict.fromkeys([root / folder, root]) for name in _IMPORT_ROOTS]
     # The parts of a monorepo. A folder that is itself a package holds no top-level module.
     places += [*root.glob("[!.]*/src"), *root.glob("packages/*/src")]
@@ -20,10 +20,15 @@ def find_copies(root: Path, folder: str, modules: Mapping[str, str]) -> Iterator
         if loaded.is_relative_to(root.resolve()) and not is_installed:
             continue
         is_package = loaded.name == "__init__.py"
-        found = (place / name / "__init__.py" if is_package else place / f"{name}.py" for place in places)
+        stem = name.replace(".", "/")
+        found = (place / stem / "__init__.py" if is_package else place / f"{stem}.py" for place in places)
         own = next((path for path in found if path.is_file()), None)
         # A script of the project's may merely share its name with something installed.
-        if own and own.resolve() != loaded and (is_package or not is_installed or _is_shipped(name, root)):
+        if (
+            own
+            and own.resolve() != loaded
+            and (is_package or "." in name or not is_installed or _is_shipped(name, root))
+        ):
             yield (own.parent, loaded.parent) if is_package else (own, loaded)
 
 

@@ -91,14 +91,20 @@ class Journal:
 
 
 def loaded_modules() -> dict[str, str]:
-    """The file of each top-level module that is not Python's own."""
+    """The file of each module that is not Python's own, and is at the top or in a namespace package."""
     found, library = {}, os.__file__.rpartition(os.sep)[0]
     for name, module in list(sys.modules.items()):
-        with suppress(Exception):  # Not by getattr, which would wake a lazy module.
-            file = "" if "." in name else object.__getattribute__(module, "__dict__")["__file__"]
-            if file and name.isidentifier() and (not file.startswith(library) or "-packages" in file):
-                found[name] = str(file)
+        with suppress(Exception):
+            parent = name.rpartition(".")[0]
+            file = "" if parent and _get_file(sys.modules[parent]) else _get_file(module)
+            if file and name.replace(".", "").isidentifier() and (not file.startswith(library) or "-packages" in file):
+                found[name] = file
     return found
+
+
+def _get_file(module: object) -> str:
+    """Not by getattr, which would wake a lazy module."""
+    return str(object.__getattribute__(module, "__dict__").get("__file__") or "")
 
 
 def note_lines(test: str) -> None:

@@ -20,6 +20,9 @@ def watch() -> None:
             _attach(name)
     if sys.modules["os"].path.isdir(f"{sys.modules[__name__].__path__[0]}/../lines"):
         __import__(f"{__name__}.probes", fromlist=["watch"]).watch()
+    script = sys.argv[0].rpartition("/")[2]
+    if script.endswith("_test.py") or (script.startswith("test") and script.endswith(".py")):
+        __import__(f"{__name__}.for_scripts", fromlist=["check_script"]).check_script(sys.argv[0])
 
 
 def _attach(name: str) -> None:
