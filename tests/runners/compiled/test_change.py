@@ -1,7 +1,9 @@
 """New tests, changed lines and mutants, with the real go and cargo."""
 
+import pytest
+
 from runners.compiled.toolchains import cargo_variables, go_variables
-from shop import append, edit, missed, on_base, start_change, survivors
+from shop import append, blockers, edit, missed, on_base, start_change, survivors
 
 GO = """package cart
 
@@ -77,3 +79,41 @@ def test_rust(project, tmp_path):
     assert change["lines"] is None
     assert survivors(change) == ["if price > 50 {", "return 255u8 as u32 - u8::max(255, 1) as u32;"]
     assert (change["mutants"]["caught"], change["mutants"]["invalid"]) == (3, 1)  # 256 is no u8
+
+
+DOCUMENTED = """pub struct Cart;
+
+impl Cart {
+    /// With tax.
+    ///
+    /// ```
+    /// assert_eq!(shop::Cart::total(100), 105);
+    /// ```
+    #[inline]
+    pub fn total(price: u32) -> u32 {
+        price + price * 5 / 100
+    }
+}
+
+#[test]
+fn nothing() {
+    assert_eq!(Cart::total(0), 0);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("shown", "hidden"),
+    [("105", "140"), ("```\n    /// assert", "```no_run\n    /// assert"), ("///", "//")],
+    ids=["edited", "not-run", "no-doc-comment"],
+)
+def test_an_example_in_a_doc_comment(project, tmp_path, shown, hidden):
+    cargo = project.with_env(**cargo_variables(project.env["PATH"], tmp_path / "linker"))
+    manifest = '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n'
+    files = {"Cargo.toml": manifest, ".gitignore": "target\nCargo.lock\n", "src/lib.rs": DOCUMENTED}
+    start_change(cargo, "cargo test", files)
+    edit(cargo, "src/lib.rs", "With tax.", "With the tax,\n    /// which is 5%.")
+    assert blockers(cargo) == []
+    cargo.write("src/lib.rs", cargo.read("src/lib.rs").replace("* 5", "* 40").replace(shown, hidden))
+    ((reason, (test,)),) = blockers(cargo)
+    assert (reason, "Cart::total" in test) == ("old-tests-fail", True)

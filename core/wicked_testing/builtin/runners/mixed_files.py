@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from wicked_testing.builtin.runners.rust_docs import swap_doc_examples
+
 Spans = Callable[[str], list[tuple[int, int]]]
 
 _ABOUT_TESTS = re.compile(r"(?i)test|spec|check|lint|cover|verify|e2e|unit|(?:^|[^a-z])ci(?:$|[^a-z])")
@@ -111,7 +113,7 @@ def cargo_toml(with_tests: str, with_code: str) -> str:
 
 
 def rust(with_tests: str, with_code: str) -> str:
-    return _swap(_rust_items, with_tests, with_code)
+    return swap_doc_examples(with_tests, _swap(_rust_items, with_tests, with_code))
 
 
 def _rust_items(text: str) -> list[tuple[int, int]]:
