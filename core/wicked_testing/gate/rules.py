@@ -65,15 +65,17 @@ def judge(
     base: str | None = None,
     part: Part | None = None,
     trusted: Collection[str] | None = None,
+    known: Promises | None = None,
 ) -> Gate:
-    """With `trusted`, only the comparisons with those keys count."""
+    """With `trusted`, only the comparisons with those keys count. `known` was read just now, from the disk's files."""
 
-    def judge_content() -> Gate:
-        return _judge_content(read_promises(statuses, base, part, trusted), allow_unreviewed, strict, part is None)
+    def judge_content(promises: Promises | None = None) -> Gate:
+        promises = promises or read_promises(statuses, base, part, trusted)
+        return _judge_content(promises, allow_unreviewed, strict, part is None)
 
     outgoing, on_disk = find_outgoing(statuses.ledger.root), statuses.content
     if not outgoing:
-        return judge_content()
+        return judge_content(known)
     for each in outgoing:
         statuses.content = statuses.reader.read_outgoing(each, on_disk.source)
         gate = judge_content()._replace(subject=each.label)

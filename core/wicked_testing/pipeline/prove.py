@@ -63,11 +63,13 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
     whole = not request.names and (request.shard or (1, 1))[1] == 1
     part = None if whole else Part(chosen, with_the_rest=not request.names and (request.shard or [0])[0] == 1)
     commit = resolve_commit(ledger.root, request.fails_on) if request.fails_on else None
-    before = read_promises(statuses, request.base, part)
-    needy = [each for each in before.found if each.item.is_runnable and (commit or _needs_a_run(each, reviews))]
-    due = [status.item for status in needy if request.fresh or not before.excuses(status)]
+    made: set[str] = set()
+    trusted = made if request.fresh else None
+    promises = read_promises(statuses, request.base, part, trusted)
+    needy = [each for each in promises.found if each.item.is_runnable and (commit or _needs_a_run(each, reviews))]
+    due = [status.item for status in needy if request.fresh or not promises.excuses(status)]
     if verbose.is_on():
-        _log_reasons(before, due)
+        _log_reasons(promises, due)
     runs: list[RunResult] = []
     interrupted, error = False, None
     if due:
@@ -76,12 +78,11 @@ def prove(ledger: Ledger, request: Request, progress: Progress) -> Proof:
         fails_on = {status.item.name: commit or status.fails_on for status in needy}
         runs, interrupted, error = run_items(ledger, due, request.at_once, reviews, progress, fails_on, request.base)
         statuses = Statuses(ledger, trusted={run.run_id for run in runs} if request.fresh else None)
-    made: set[str] = set()
-    trusted = made if request.fresh else None
-    if not interrupted:
         promises = read_promises(statuses, request.base, part, trusted)
+    if not interrupted:
         interrupted = _compare(promises, made, progress) or _test_the_tests(promises, whole, request, made, progress)
-    gate = judge(statuses, request.allow_unreviewed, request.strict, request.base, part, trusted)
+    known = None if made or interrupted else promises
+    gate = judge(statuses, request.allow_unreviewed, request.strict, request.base, part, trusted, known)
     ran = {(item.name, item.path) for item in due}
     unproven = {(item.name, item.path) for item in gate.unproven}
     reused = [item.name for item in chosen if (item.name, item.path) not in ran | unproven]

@@ -22,7 +22,9 @@ class Stamps:
 
     def __init__(self, root: Path, paths: Collection[str], read_at: int) -> None:
         self._root = root
+        started = time.monotonic()
         self._files = {path: self._stamp(path) for path in paths}
+        self._pause = _pause_after(started)
         self._folders = {folder: self._stamp(folder) for folder in _folders_of(paths)}
         stamps = (*self._files.values(), *self._folders.values())
         self._unsettled = any(is_recent(stamp[3], read_at) for stamp in stamps if stamp)
@@ -52,7 +54,7 @@ class Stamps:
         undone.update(path for path, size, digest in seen if self._hash_start(path, size) != (size, digest))
 
     def _poll(self, stop: threading.Event, seen: set[tuple[str, int, bytes]]) -> None:
-        known, pause = dict(self._files), _SHORTEST_PAUSE
+        known, pause = dict(self._files), self._pause
         while not stop.wait(pause):
             started = time.monotonic()
             for path, before in known.items():
@@ -60,7 +62,7 @@ class Stamps:
                     known[path] = stamp
                     size, digest = self._hash_start(path, _MOST_COMPARED)
                     seen.update([(path, size, digest)] if size else [])
-            pause = max(_SHORTEST_PAUSE, _PAUSE_PER_LOOK * (time.monotonic() - started))
+            pause = _pause_after(started)
 
     def _hash_start(self, path: str, size: int) -> tuple[int, bytes]:
         data = b""
@@ -76,6 +78,10 @@ class Stamps:
         except OSError:
             return None
         return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _pause_after(look_started: float) -> float:
+    return max(_SHORTEST_PAUSE, _PAUSE_PER_LOOK * (time.monotonic() - look_started))
 
 
 def _folders_of(paths: Collection[str]) -> set[str]:
