@@ -38,7 +38,7 @@ def test_secrets_of_every_origin_are_masked(project):
         "DATABASE_URL": f"postgres://app:{secret('url')}@localhost/app",
         "DB_PASSWORD": secret("'\"$\\é"),
         "COLOUR": "ultramarine",
-        "SHORT_TOKEN": "seven77",
+        "SHORT_TOKEN": "enabled",
     }
     project.write("vault", "\n".join(map(secret, "abcd")) + "\n")
     run = run_without_leaks(
@@ -61,7 +61,7 @@ def test_secrets_of_every_origin_are_masked(project):
         ),
     )
     artifacts = project.root / run["evidence_path"] / "artifacts"
-    assert (artifacts / "step-1.stdout.txt").read_text() == "[masked] ultramarine seven77\n"
+    assert (artifacts / "step-1.stdout.txt").read_text() == "[masked] ultramarine enabled\n"
     assert [path.read_text() for path in artifacts.glob("*config")] == ["[masked]\n"]
 
 

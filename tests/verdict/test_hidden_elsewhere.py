@@ -139,10 +139,8 @@ def test_curl_alone_and_with_the_users_own_settings(project):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=project.root)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
-        found, missing = (
-            project.json("capture", "--init", "--assert", 'stdout CONTAINS "own settings"', "--", f"curl -s {url}")
-            for url in (address, f"{address}/nothing")
-        )
+        found = project.json("capture", "--init", "--assert", 'stdout CONTAINS "own settings"', "--", f"curl {address}")
+        missing = project.json("capture", "--", f"curl -s {address}/nothing")
         server.shutdown()
     assert (found["verdict"], missing["verdict"]) == ("PASS", "INCONCLUSIVE")
     assert "HTTP 404" in missing["runs"][0]["reason"]
