@@ -79,12 +79,11 @@ def read_commit(root: Path, commit: str) -> Listing:
     """The files as a commit has them."""
     up = "" if (root / ".git").exists() else git.git(root, "rev-parse", "--show-cdup").strip()
     listed = git.git(root, "ls-tree", "-r", "-z", commit, "--", up or ".")
-    entries = re.findall(r"(\d+) \w+ (\w+)\t([^\0]*)\0", listed)
-    return _with_submodules(root, {path: f"{mode} {name}" for mode, name, path in entries if not _is_in_a_store(path)})
-
-
-def _is_in_a_store(path: str) -> bool:
-    return "/.wicked-testing/" in f"/{path}"
+    entries = (entry.partition("\t") for entry in listed.split("\0")[:-1])  # "MODE TYPE ID\tPATH"
+    files = {path: head[:7] + head[head.rfind(" ") + 1 :] for head, _, path in entries}
+    for path in [path for path in files if ".wicked-testing/" in path and "/.wicked-testing/" in f"/{path}"]:
+        del files[path]
+    return _with_submodules(root, files)
 
 
 def _with_submodules(root: Path, files: Listing) -> Listing:
