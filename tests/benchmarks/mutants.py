@@ -192,7 +192,7 @@ def main():
     if OURS in results:
         print(f"\nOur survivors: {len(survivors)}")
     for label, one in survivors:
-        reach = "" if one["reached"] else " (no test reaches it)"
+        reach = " (no test reaches it)" if one["reached"] is False else ""
         print(f"- {label} {one['file']}:{one['line']} `{one['before']}` -> `{one['after']}`{reach}")
     return bool(options.check) and not verdicts_agree(mutants, options.check)
 

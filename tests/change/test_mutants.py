@@ -53,6 +53,15 @@ def test_a_boundary_that_no_test_pins_survives_until_one_does(loose):
     assert loose.json("prove", "--mutants", "-j", "2", "--strict", exit_code=0)["change"]["mutants"]["caught"] == 3
 
 
+def test_a_survivor_on_a_line_that_was_not_measured_is_not_said_to_be_reached(project):
+    start_change(project, "sh check.sh", {"count.py": "", "check.sh": "env -i python3 -B count.py\n"})
+    project.write("count.py", "def down(n):\n    return n - 1\n")
+    change = project.json("prove", "--mutants", exit_code=0)["change"]
+    assert change["lines"] is None
+    assert {each["reached"] for each in change["mutants"]["survivors"]} == {None}
+    assert "not measured. To measure them, name a coverage report" in project.cli("gate").stdout
+
+
 def test_one_that_hangs_or_crashes_is_caught_and_one_that_no_test_reaches_is_not_run(project):
     test = "import unittest, count\nclass T(unittest.TestCase):\n  def test_it(self): assert count.up(2) == 2\n"
     code = "import os\n\ndef up(end):\n    n = 0\n    while n < end:\n        n = 1 + n\n    return n\n"

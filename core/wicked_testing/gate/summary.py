@@ -49,7 +49,7 @@ def summarise_change(strength: TestStrength) -> ChangeSummary | None:
         retried=sum(status.run.facts.retried for status in promises.found if status.run and status.current),
         new_tests=strength.new_tests(),
         lines=strength.lines(),
-        mutants=mutants.summarise() if mutants else None,
+        mutants=mutants.summarise(strength.line_report) if mutants else None,
         exempt=strength.exempt_lines(),
     )
 

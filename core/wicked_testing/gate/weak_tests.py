@@ -44,9 +44,9 @@ def _about_missed_lines(missed: Sequence[Line]) -> Objection:
 
 
 def _about_survivors(survivors: Sequence[Survivor]) -> Objection:
-    """Those on a line that the tests run come first, since `untested` does not name them."""
+    """Those on a line that no test runs come last, since `untested` names them too."""
     places: dict[str, str] = {}
-    for each in sorted(survivors, key=lambda each: not each.reached):
+    for each in sorted(survivors, key=lambda each: each.reached is False):
         place = f"{each.file}:{each.line}"
         places[place] = f"{places[place]}  or  {each.after}" if place in places else f"{each.before}  →  {each.after}"
     files = list(dict.fromkeys(each.file for each in survivors))

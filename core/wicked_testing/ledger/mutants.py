@@ -7,6 +7,7 @@ from attrs import astuple
 
 from wicked_testing.ledger.comparisons import Fields
 from wicked_testing.model.change import MutantCounts, Survivor
+from wicked_testing.model.lines import LineReport
 from wicked_testing.model.mutants import Mutant, PlantedMutant
 
 
@@ -25,10 +26,14 @@ class MutantResults(NamedTuple):
         planted = [PlantedMutant(**{**row, "mutant": Mutant(*row["mutant"])}) for row in stored["planted"]]
         return cls(**{**stored, "planted": planted})
 
-    def summarise(self) -> MutantCounts:
+    def summarise(self, measured: LineReport | None = None) -> MutantCounts:
+        def is_reached(each: PlantedMutant) -> bool | None:
+            seen = measured and measured.hits.get(each.file, {}).get(each.mutant.line)
+            return False if each.status == "unreached" else seen or None
+
         counts = Counter(each.status for each in self.planted)
         survivors = tuple(
-            Survivor(each.file, each.mutant.line, each.before, each.after, reached=each.status == "survived")
+            Survivor(each.file, each.mutant.line, each.before, each.after, is_reached(each))
             for each in self.planted
             if each.status in ("survived", "unreached")
         )

@@ -44,7 +44,7 @@ class Survivor:
     line: int
     before: str
     after: str
-    reached: bool  # False when no test runs its line
+    reached: bool | None  # whether a test runs its line; None when that was not measured
 
 
 @frozen
