@@ -58,7 +58,8 @@ class TestCargo(RunnerContract):
 
     @pytest.fixture(autouse=True)
     def _with_cargo(self, cargo):
-        self.env = cargo.env
+        # Only the first panic prints the note on backtraces, so the output depends on the order of the tests.
+        self.env = cargo.env | {"RUST_TEST_THREADS": "1"}
 
     def environment(self):
         return self.env
