@@ -13,7 +13,7 @@ demo: $(DEMO)/ready
 	$(DEMO)/bin/wicked-testing insight "what was the last verdict for test-runner-self-test?"
 
 test: $(VENV)/ready
-	$(VENV)/bin/pytest -q -n auto
+	$(VENV)/bin/pytest -q -n auto --dist worksteal
 
 prove: $(VENV)/ready
 	PATH="$(abspath $(VENV))/bin:$$PATH" wicked-testing prove
