@@ -109,8 +109,8 @@ class ContentReader:
         return self.content_of(Source(files, outgoing.commit or on_disk.commit, frozenset(beside)))
 
     def content_of(self, source: Source) -> Content:
-        for path in {path for path in source.files if path.startswith(DEFAULT_FOLDER)} - self._scenario_files:
-            if is_in_default_folder(path) and (path, source.files[path]) not in self._other_markdown:
+        for path in set(filter(is_in_default_folder, source.files)) - self._scenario_files:
+            if (path, source.files[path]) not in self._other_markdown:
                 if self._is_scenario(path):
                     self._scenario_files.add(path)
                 else:

@@ -80,9 +80,11 @@ def read_commit(root: Path, commit: str) -> Listing:
     up = "" if (root / ".git").exists() else git.git(root, "rev-parse", "--show-cdup").strip()
     listed = git.git(root, "ls-tree", "-r", "-z", commit, "--", up or ".")
     entries = (entry.partition("\t") for entry in listed.split("\0")[:-1])  # "MODE TYPE ID\tPATH"
-    files = {path: head[:7] + head[head.rfind(" ") + 1 :] for head, _, path in entries}
-    for path in [path for path in files if ".wicked-testing/" in path and "/.wicked-testing/" in f"/{path}"]:
-        del files[path]
+    files = {
+        path: head[:7] + head[head.rfind(" ") + 1 :]
+        for head, _, path in entries
+        if "/.wicked-testing/" not in f"/{path}"
+    }
     return _with_submodules(root, files)
 
 
