@@ -182,9 +182,10 @@ class Family:
 
         if process.pid in self._leaders:
             return self._leaders[process.pid].poll() is not None
+        # The status comes first: one that ended just after the wait would stay a zombie, which `kill -0` still finds.
+        with suppress(psutil.Error):
+            if process.status() != psutil.STATUS_ZOMBIE:
+                return False
         with suppress(ChildProcessError):
             os.waitpid(process.pid, os.WNOHANG)
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.Error:
-            return True
+        return True
