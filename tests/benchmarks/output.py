@@ -40,7 +40,8 @@ def main():
     kinds = (
         ("no secret", "", {}),
         ("two secret variables", "", SECRETS),
-        ("a token on every line", " Authorization: Bearer {:x}", {}),
+        ("an Authorization header on every line", " Authorization: Bearer {:x}", {}),
+        ("`token=` on every line", " token={:x}", {}),
     )
     with tempfile.TemporaryDirectory() as folder:
         for label, header, variables in kinds:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+from wicked_testing.model.words import find_words
 
 LONGEST_MATCH = 1 << 14
 
@@ -26,6 +28,7 @@ _STAND_IN = re.compile(
 )
 _ONE_WORD = re.compile(rb"[^\sA-Za-z]*+[A-Za-z]\S*+")
 _DIGIT = re.compile(rb"\d")
+_DIGIT_OR_HUMP = re.compile(rb"\d|[a-z][A-Z]")
 
 
 def is_secret_name(name: str) -> bool:
@@ -43,11 +46,8 @@ def looks_random(value: bytes, shortest: int = 12) -> bool:
     return bool(_DIGIT.search(value)) or len(re.findall(rb"[a-z][A-Z]", value)) * 6 > len(value)
 
 
-class Span(NamedTuple):
-    start: int  # of what shows that it is a secret
-    first: int  # of the secret itself
-    end: int
-
+# A secret's first and end position, and the start of what shows that it is one. A log can have millions of these.
+Span = tuple[int, int, int]
 
 # Given the text as it is and a match in it, or in its lower-case copy, gives each secret's first and end position.
 Reader = Callable[[bytes, re.Match[bytes]], Iterator[tuple[int, int]]]
@@ -55,6 +55,7 @@ Reader = Callable[[bytes, re.Match[bytes]], Iterator[tuple[int, int]]]
 
 class Rule(NamedTuple):
     # The pattern starts with plain text, which the engine finds fast. It is tried only where the word is.
+    # What a last group named `sure` matches is a secret, with no call of `read`.
     word: bytes
     pattern: bytes
     read: Reader
@@ -62,7 +63,7 @@ class Rule(NamedTuple):
 
 
 def _token(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]]:
-    if not data[match.start() - 1 : match.start()].isalnum() and re.search(rb"\d|[a-z][A-Z]", match[0]):
+    if not data[match.start() - 1 : match.start()].isalnum() and _DIGIT_OR_HUMP.search(match[0]):
         yield match.span()
 
 
@@ -74,9 +75,10 @@ def _last_group(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]
 
 def _credentials(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]]:
     """After a scheme's name, or alone. `Authorization: required for this call` is prose."""
-    value = data[slice(*match.span(2))]
+    first, end = match.span("value")
+    value = data[first:end]
     if not is_stand_in(value) and (looks_random(value, 8) or (match[1] and (len(value) > 11 or b"=" in value))):
-        yield match.span(2)
+        yield first, end
 
 
 def _cookies(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]]:
@@ -90,11 +92,12 @@ def _assigned(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]]:
     before = data[max(0, match.start() - 60) : match.start()]
     lead = before.rstrip(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-")
     typed = data[match.start() - len(before) + len(lead) : match.start(1)].decode()
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", typed).strip("-").replace("-", "_")
+    is_secret, is_password = _judge_name(typed)
+    if not is_secret and not (typed.strip("-").lower() == "pwd" and lead.endswith(b";")):
+        return
     first, end = match.span(match.lastindex or 0)
     value, sign, quoted = data[first:end], match[1], match.lastindex != 5
-    in_connection_string = sign == b"=" and bool(re.search(rb"=[^=]*[; ]$", lead)) and not lead.endswith(b", ")
-    if not (is_secret_name(name) or (name.lower() == "pwd" and lead.endswith(b";"))) or is_stand_in(value):
+    if is_stand_in(value):
         return
     if typed.lower() == "pass" and sign != b"=":
         return  # a test's outcome
@@ -104,10 +107,10 @@ def _assigned(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]]:
         and (rest := re.match(rb"[^\n'\"]{0,200}(?=['\"])", data[end : end + 201]))
     ):
         end += len(rest[0]) if sign == b"=" and typed.isupper() else 0  # as in 'NAME=two words'
-    is_password = bool(re.search(r"(?i)pass|pwd", name))
     if sign.isspace():
         found = typed.startswith("--") and (quoted or looks_random(value, 6))
     elif is_password or (typed.isupper() and not sign.strip(b"=")):
+        in_connection_string = sign == b"=" and bool(re.search(rb"=[^=]*[; ]$", lead)) and not lead.endswith(b", ")
         is_setting = in_connection_string or typed.isupper() or typed.startswith("--")
         found = len(value) >= (4 if is_password else 8) and (quoted or is_setting or looks_random(value, 6))
     else:
@@ -116,12 +119,20 @@ def _assigned(data: bytes, match: re.Match[bytes]) -> Iterator[tuple[int, int]]:
         yield first, end
 
 
+@lru_cache(maxsize=1024)
+def _judge_name(typed: str) -> tuple[bool, bool]:
+    """Whether a name in any style, such as `apiKey` or `--api-key`, is a secret's, and whether it is a password's."""
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", typed).strip("-").replace("-", "_")
+    return is_secret_name(name), bool(re.search(r"(?i)pass|pwd", name))
+
+
 _VALUE = (
     rb"""(?:\\"([^"\\\n]{1,999})\\"|"((?:[^"\\\n]|\\.){1,999}+)"|'([^'\n]{1,999}+)'|([^\s"'\\;,&<>(){}]{1,4000}+))"""
 )
 _AFTER_NAME = rb"""[\w-]{0,30}+((?:\\?["'])?\]? {0,3}(?:=>|:=|[=:]) {0,3}+| (?!-))""" + _VALUE
 _AFTER_HEADER = rb"""\\?["']?\]?(?: ?(?:=>|[:=,]) ?)(?:\[\]string\{|\[\s{0,9})?(?:b?\\?["'])?"""
 _SCHEMES = rb"(?:basic|bearer|token|negotiate|ntlm|apikey|api-key|oauth|jwt|dpop|bot) "
+_HAS_DIGIT_AND_LETTER = rb"(?=[a-z_-]{0,99}+\d)(?=[\d_-]{0,99}+[a-z])"
 _SHAPES = {
     b"gh": rb"[pousr]_[A-Za-z0-9]{30,255}",  # GitHub
     b"github_pat_": rb"\w{30,255}",
@@ -146,13 +157,18 @@ RULES = (
     Rule(b"@", rb"://[^/:@\s]{0,200}+:([^/\s\"']{1,999})@", _last_group),
     Rule(
         b"authorization",
-        rb"authorization" + _AFTER_HEADER + rb"(" + _SCHEMES + rb")?([\w.~+/=:-]{4,8000}+)",
+        rb"authorization%b(%b)?(?:%b(?P<sure>[\w.~+/=:-]{8,8000}+)|(?P<value>[\w.~+/=:-]{4,8000}+))"
+        % (_AFTER_HEADER, _SCHEMES, _HAS_DIGIT_AND_LETTER),
         _credentials,
     ),
     Rule(b"@", rb"://([a-z0-9]{20,200}+)@", _last_group),  # a token in place of a user
     Rule(b"@tcp(", rb":(?!//)([^\s:'\"]{1,200})@tcp\(", _last_group),  # Go's MySQL driver
     Rule(b"jdbc:oracle:", rb"jdbc:oracle:\w+:\w+/([^\s@]{1,200}+)@", _last_group),
-    Rule(b"bearer ", rb"bearer ()([\w.~+/=-]{16,8000}+)", _credentials),
+    Rule(
+        b"bearer ",
+        rb"bearer ()(?:%b(?P<sure>[\w.~+/=-]{16,8000}+)|(?P<value>[\w.~+/=-]{16,8000}+))" % _HAS_DIGIT_AND_LETTER,
+        _credentials,
+    ),
     Rule(b"cookie", rb"cookie" + _AFTER_HEADER + rb"([^\n'\"]{1,8000}+)", _cookies),
     *(Rule(word, word + rb"(?!e[ds]|ing)" + _AFTER_NAME, _assigned) for word in _NAME_WORDS),
     # Most things that are called a key are none.
@@ -182,15 +198,21 @@ COMMAND_RULES = (
 )
 
 
-def find_secrets(data: bytes, rules: Sequence[Rule]) -> Iterator[tuple[Rule, Span]]:
+def find_secrets(data: bytes, rules: Sequence[Rule]) -> Iterator[tuple[Rule, list[Span]]]:
+    """Each rule that finds a secret, with all that it finds."""
     lowered = data.lower() if rules else data
-    for rule in rules:
-        text = lowered if rule.any_case else data
-        # Looking for one character is many times faster than looking for a word.
-        if all(map(text.__contains__, rule.word)) and rule.word in text:
-            for match in _compile(rule.pattern).finditer(text):
+    present = find_words(lowered, {rule.word for rule in rules if rule.any_case})
+    present |= find_words(data, {rule.word for rule in rules if not rule.any_case})
+    for rule in (rule for rule in rules if rule.word in present):
+        spans: list[Span] = []
+        for match in _compile(rule.pattern).finditer(lowered if rule.any_case else data):
+            if match.lastgroup == "sure":
+                spans.append((match.start("sure"), match.end(), match.start()))
+            else:
                 for first, end in rule.read(data, match):
-                    yield rule, Span(match.start(), first, end)
+                    spans.append((first, end, match.start()))
+        if spans:
+            yield rule, spans
 
 
 @cache

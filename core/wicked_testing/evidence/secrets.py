@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -20,6 +21,7 @@ from wicked_testing.evidence.secret_rules import (
     looks_random,
 )
 from wicked_testing.model.text import ELLIPSIS, MASK
+from wicked_testing.model.words import find_words
 
 SHORTEST = 8
 _SHORTEST_MIXED = 6  # under a secret's name, with both letters and digits
@@ -126,11 +128,11 @@ class Secrets:
         needed: dict[Rule, None] = {}
         for data, start, stop in _windows(chunks):
             learning = self._printed < _MOST_PRINTED
-            for rule, span in find_secrets(data, [rule for rule in self._rules if learning or rule not in needed]):
-                if start <= span.start < stop:
+            for rule, spans in find_secrets(data, [rule for rule in self._rules if learning or rule not in needed]):
+                for secret in dict.fromkeys(data[first:end] for first, end, at in spans if start <= at < stop):
                     needed[rule] = None
                     if self._printed < _MOST_PRINTED:
-                        self._printed += self._add_found(data[span.first : span.end], encoded=False)
+                        self._printed += self._add_found(secret, encoded=False)
         return list(needed)
 
     def mask(self, text: str) -> str:
@@ -148,35 +150,34 @@ class Secrets:
             return
         ahead = 0  # how far the last secret reached into this window
         for data, start, stop in _windows(chunks, 2 * max(map(len, self._exact), default=0)):
-            spans = [span for span in self._find(data, rules) if start <= span.start < stop]
-            end = max([stop, start + ahead, *(span.end for span in spans)])
+            spans = [span for span in self._find(data, rules) if start <= span[2] < stop]
+            end = max([stop, start + ahead, *map(itemgetter(1), spans)])
             yield _replace(data, spans, start + ahead, end)
             ahead = end - stop
 
     def _find(self, data: bytes, rules: Sequence[Rule]) -> list[Span]:
-        spans = [span for _, span in find_secrets(data, rules)]
-        for secret in self._exact:
+        spans = [span for _, found in find_secrets(data, rules) for span in found]
+        for secret in find_words(data, self._exact):
             at = data.find(secret)
             while at >= 0:
-                spans.append(Span(at, at, at + len(secret)))
+                spans.append((at, at + len(secret), at))
                 at = data.find(secret, at + 1)
         for form in self._encoded:
             # `base64` breaks its lines, but not in both of two short pieces.
             half = min(len(form) // 2, 30)
-            if form[:half] in data or form[half : 2 * half] in data:
-                spans += (Span(found.start(), *found.span()) for found in _wrapped(form).finditer(data))
+            if find_words(data, (form[:half], form[half : 2 * half])):
+                spans += ((*found.span(), found.start()) for found in _wrapped(form).finditer(data))
         return spans
 
     def _note_found(self, data: bytes, rules: Sequence[Rule]) -> None:
-        for rule, span in find_secrets(data, rules):
-            if rule.word == b"@":
-                self._add(os.fsdecode(data[span.first : span.end]))
-                self._add(unquote(os.fsdecode(data[span.first : span.end])))
-            elif rule in COMMAND_RULES and b" " in data[span.first : span.end]:
-                self._add(
-                    os.fsdecode(data[span.first : span.end])
-                )  # Printed, it loses the quotes that hold it together.
-            self._add_found(data[span.first : span.end])
+        for rule, spans in find_secrets(data, rules):
+            for secret in (data[first:end] for first, end, _ in spans):
+                if rule.word == b"@":
+                    self._add(os.fsdecode(secret))
+                    self._add(unquote(os.fsdecode(secret)))
+                elif rule in COMMAND_RULES and b" " in secret:
+                    self._add(os.fsdecode(secret))  # Printed, it loses the quotes that hold it together.
+                self._add_found(secret)
 
     def _add_found(self, secret: bytes, encoded: bool = True) -> int:
         """One that could be an ordinary word is masked only where it was found. A key is learnt line by line."""
@@ -215,11 +216,12 @@ class Secrets:
 def _replace(data: bytes, spans: Iterable[Span], start: int, end: int) -> bytes:
     """data[start:end], with one mask for each stretch that the spans cover."""
     pieces, position = [], start
-    for span in sorted(spans, key=lambda span: span.first):
-        if span.first >= position:
-            pieces += [data[position : span.first], MASK.encode()]
-        position = max(position, span.end)
-    return b"".join([*pieces, data[position:end]])
+    for first, last, _ in sorted(spans, key=itemgetter(0)):
+        if first >= position:
+            pieces.append(data[position:first])
+        if last > position:
+            position = last
+    return MASK.encode().join([*pieces, data[position:end]])
 
 
 def _windows(chunks: Iterable[bytes], longest: int = 0) -> Iterator[tuple[bytes, int, int]]:

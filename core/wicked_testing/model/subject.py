@@ -72,7 +72,7 @@ class Subject:
 def _plain(data: Iterator[bytes]) -> Iterator[str]:
     first, second = next(data, b""), next(data, None)
     if second is None:  # as most output is
-        yield _ESCAPE.sub("", first.removeprefix(codecs.BOM_UTF8).decode(errors="replace")).replace("\r\n", "\n")
+        yield _tidy(first.removeprefix(codecs.BOM_UTF8).decode(errors="replace"))
         return
     held = ""
     for decoded in codecs.iterdecode(chain([first, second], data), "utf-8-sig", "replace"):
@@ -80,5 +80,14 @@ def _plain(data: Iterator[bytes]) -> Iterator[str]:
         unfinished = _UNFINISHED.search(text, max(0, len(text) - 2100))
         end = unfinished.start() if unfinished else len(text)
         held = text[end:]
-        yield _ESCAPE.sub("", text[:end]).replace("\r\n", "\n")
+        yield _tidy(text[:end])
     yield held
+
+
+def _tidy(text: str) -> str:
+    """Most text has neither colours nor a CR, and one character is much quicker to look for than a pattern."""
+    if "\x1b" in text:
+        text = _ESCAPE.sub("", text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    return text

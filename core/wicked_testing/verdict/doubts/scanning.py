@@ -7,6 +7,7 @@ from heapq import merge
 from itertools import repeat
 
 from wicked_testing.model.console import Console, ConsoleRule
+from wicked_testing.model.words import find_words
 
 CONTEXT = 1 << 15  # how far a rule may look to either side of its match
 STRIDE = 1 << 19
@@ -16,9 +17,7 @@ def scan(chunks: Iterable[str], rules: tuple[ConsoleRule, ...], console: Console
     """Call each rule's `read` for its matches, in the order of the text."""
     words = _words_of(rules)
     for text, start, stop in _windows(chunks):
-        # In a long text, looking for one character is many times faster than looking for a word.
-        likely = words if len(text) < CONTEXT else [word for word in words if all(map(text.__contains__, word))]
-        present = set(filter(text.__contains__, likely))
+        present = {word.decode() for word in find_words(text.encode(errors="replace"), words)}
         if not present:
             continue
         searches = [
@@ -34,8 +33,8 @@ def scan(chunks: Iterable[str], rules: tuple[ConsoleRule, ...], console: Console
 
 
 @cache
-def _words_of(rules: tuple[ConsoleRule, ...]) -> set[str]:
-    return {word for rule in rules for word in rule.words}
+def _words_of(rules: tuple[ConsoleRule, ...]) -> set[bytes]:
+    return {word.encode() for rule in rules for word in rule.words}
 
 
 def before(match: re.Match[str], length: int) -> str:
