@@ -130,12 +130,3 @@ def test_a_suite_that_cannot_run_in_a_copy_does_not_open_the_gate(shop):
     assert "error: moved" in blocker["detail"]
     shop.json("waive", blocker["id"], "--reason", "Read by hand.", exit_code=0)
     assert blockers(shop) == []
-
-
-def test_a_narrow_command_that_the_base_does_not_have_is_pointed_out(shop):
-    shop.git("rm", "-rq", "--cached", ".wicked-testing")
-    shop.git("commit", "-qm", "No config")
-    shop.git("branch", "-f", "main")
-    shop.write("src/shop.py", BUG)
-    shop.configure(suites={"unit": {"run": f"pytest --deselect {TAX}"}})
-    assert "its command leaves tests out" in shop.cli("prove").stdout

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from wicked_testing import verbose
 from wicked_testing.change.base import Base, find_base
 from wicked_testing.change.edits import Change, Edit
+from wicked_testing.change.lines import list_product_files
 from wicked_testing.errors import WickedError
+from wicked_testing.gate.narrow_commands import leaves_tests_out, with_usual_command
 from wicked_testing.gate.outlines import parse_text
 from wicked_testing.gate.scope import Item, suite_scenario
 from wicked_testing.gate.status import Status, Statuses
@@ -27,7 +29,6 @@ _THRESHOLDS = ("gates", "options")
 _CHECKER = re.compile(
     r"(?i)lint|format|\bfmt\b|type-?check|\b(?:ruff|mypy|pyright|flake8|black|isort|prettier|tsc|biome|vet|clippy|build)\b"
 )
-_NARROWS = re.compile(r"\s(?:--?(?:skip|deselect|ignore|exclude|grep|run=|testNamePattern|testPathIgnore)\S*|-[kt]\s)")
 
 Place = tuple[str, str]  # a name, and a scenario's path
 
@@ -40,6 +41,7 @@ class OldTests(NamedTuple):
     edits: Sequence[Edit]
     redefined: bool  # its own definition or its thresholds changed
     key: str
+    assumed: bool = False  # the base has no command, so `old` has the usual one
 
     @property
     def name(self) -> str:
@@ -111,7 +113,11 @@ class AgainstBase:
         """In a change that brings the first config: the suites, when each one that runs tests leaves some out."""
         suites = [item.suite for item in self.statuses.scope.items if item.suite and not only_checks(item.suite)]
         is_first = self.change and self.change.files and not self.change.old_config
-        return suites if is_first and all(_NARROWS.search(suite.run) for suite in suites) else []
+        return suites if is_first and all(map(leaves_tests_out, suites)) else []
+
+    @cached_property
+    def edits_old_code(self) -> bool:
+        return bool(self.change and any(path in self.change.then for path in list_product_files(self.change)))
 
     def old_tests(self, found: Sequence[Status], with_removed: bool) -> Iterator[OldTests]:
         """What there is to compare for these statuses."""
@@ -127,10 +133,19 @@ class AgainstBase:
                 redefined = _runs_differently(old, today) or self._has_other_thresholds(old)
                 if redefined or any(edit.needs_a_run for edit in own):
                     yield self._old_tests(old, status, own, redefined)
+        yield from self._left_out_tests(found, edits)
         kept = {id(old) for old in self.predecessors.values()}
         for old in self.old_definitions.values() if with_removed else ():
             if id(old) not in kept and not any(item.path == old.path != "" for item in self.statuses.scope.items):
                 yield self._old_tests(old, None, edits, True)
+
+    def _left_out_tests(self, found: Sequence[Status], edits: Sequence[Edit]) -> Iterator[OldTests]:
+        narrow = self.find_narrow_suites()
+        for status in found if narrow and self.edits_old_code else ():
+            suite = status.item.suite
+            if suite and suite in narrow and (usual := with_usual_command(self._ledger.root, suite)):
+                old = suite_scenario(self._ledger, usual)
+                yield self._old_tests(old, status, edits, True)._replace(assumed=True)
 
     def _old_tests(self, old: Scenario, status: Status | None, edits: Sequence[Edit], redefined: bool) -> OldTests:
         assert self.change

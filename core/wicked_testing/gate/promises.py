@@ -1,11 +1,10 @@
 """Holds a change to what the base's tests promise. It reads what `prove` and the other runs have recorded."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from wicked_testing.change.lines import list_product_files
 from wicked_testing.change.waivers import Waiver, read_waivers
 from wicked_testing.gate.against_base import AgainstBase, OldTests
 from wicked_testing.gate.dropped import DroppedTests
@@ -61,26 +60,34 @@ class Promises:
 
     def blockers(self, others: Sequence[Status]) -> list[Objection]:
         """Those that no waiver covers."""
-        raised = [objection for old in self.due() for objection in self._from_comparison(old)]
+        due = list(self.due())
+        raised = [objection for old in due if not old.assumed for objection in self._from_comparison(old)]
+        raised += self._object_to_narrow_suites({old.name: old for old in due if old.assumed})
         from_history = [*filter(None, map(self.history.of, self.found)), *self.history.forgotten(others)]
         for objection in from_history:
             # A test that the comparison names is named once.
             named = {test for each in raised if each.scenario == objection.scenario for test in each.tests}
             if rest := {test: said for test, said in objection.happened.items() if test not in named}:
                 raised += [] if named and objection.scenario in rest else [objection.only(rest)]
-        raised += self._object_to_narrow_suites()
         if self._with_removed:
             raised += filter(None, [find_loosened_settings(self.against)])
         return [left for objection in _merge_objections(raised) if (left := self._waive(objection))]
 
-    def _object_to_narrow_suites(self) -> Iterator[Objection]:
+    def _object_to_narrow_suites(self, usual: Mapping[str, OldTests]) -> Iterator[Objection]:
         """The tests that are left out may be those that the change breaks. With no change to code, it is a note."""
-        change, passing = self.against.change, {each.item.name for each in self.found if each.state == "proven"}
+        passing = {each.item.name for each in self.found if each.state == "proven"} | usual.keys()
         for suite in (suite for suite in self.against.find_narrow_suites() if suite.name in passing):
-            if change and any(path in change.then for path in list_product_files(change)):
-                yield about_tests(suite.name, "tests-dropped", _NARROWED, {suite.run: "it picks its tests"})
-            else:
-                self.notes.append(Objection(suite.name, "comparison", _NARROWED))
+            name = suite.name
+            comparison = self.comparison(usual[name].key) if name in usual else None
+            named = comparison.failed | comparison.dropped if comparison else {}
+            if not self.against.edits_old_code:
+                self.notes.append(Objection(name, "comparison", _NARROWED))
+            elif name in usual and not comparison:
+                yield Objection(name, "uncompared", "its command leaves tests out, and `prove` has not run them")
+            elif comparison and named and name not in named:
+                yield from self._object_to_results(name, comparison)
+            else:  # The usual command did not tell which tests they are.
+                yield about_tests(name, "tests-dropped", _NARROWED, {suite.run: "it picks its tests"})
 
     def failing_tests(self, status: Status) -> dict[str, str]:
         if status.state != "failed" or not status.run:
@@ -153,16 +160,20 @@ class Promises:
             return
         self.compared[old.name] = comparison
         self.notes += (Objection(old.name, "comparison", note) for note in comparison.notes)
+        yield from self._object_to_results(old.name, comparison)
+
+    def _object_to_results(self, name: str, comparison: Comparison) -> Iterator[Objection]:
+        label = self.against.base.label
         if comparison.failed:
-            whole = old.name in comparison.failed
+            whole = name in comparison.failed
             detail = (
                 f"as {label} has it, it fails on this code"
                 if whole
                 else f"tests, as {label} has them, fail on this code"
             )
-            yield about_tests(old.name, "old-tests-fail", detail, comparison.failed)
+            yield about_tests(name, "old-tests-fail", detail, comparison.failed)
         if comparison.dropped:
-            yield about_tests(old.name, "tests-dropped", f"fewer of the tests of {label} run", comparison.dropped)
+            yield about_tests(name, "tests-dropped", f"fewer of the tests of {label} run", comparison.dropped)
 
     def _waive(self, objection: Objection) -> Objection | None:
         left = dict(objection.happened)
