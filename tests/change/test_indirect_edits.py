@@ -56,7 +56,7 @@ def test_a_first_command_that_leaves_the_broken_test_out(project):
     assert blockers(project) == []
     project.write("shop.py", BUG)
     (blocker,) = project.json("prove", exit_code=1)["blockers"]
-    assert (blocker["reason"], blocker["tests"]) == ("tests-dropped", ["pytest -q -k other"])
+    assert (blocker["reason"], blocker["tests"]) == ("old-tests-fail", ["test_shop.py::test_tax"])
     project.json("waive", blocker["id"], "--reason", "The others need a database.", exit_code=0)
     assert blockers(project) == []
 

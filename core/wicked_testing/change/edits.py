@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,13 +13,15 @@ from wicked_testing.change.base import Base
 from wicked_testing.change.test_texts import find_tests, has_focus, without_new_tests
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.config import CONFIG, Config, parse_config
+from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.tests import TestPart
+from wicked_testing.plugins.discovery import stamp_installation
 from wicked_testing.plugins.runners import installed_runners
 from wicked_testing.scenario.files import is_in_default_folder
 from wicked_testing.source import git, kinds
 from wicked_testing.source.diff import LARGEST_TEXT, as_text, read_blobs
 from wicked_testing.source.fingerprint import find_differing
-from wicked_testing.source.listing import Listing, read_commit
+from wicked_testing.source.listing import Listing, Source, read_commit
 
 # test: holds tests. support: a helper, fixture or snapshot. settings: a runner's, or a script that starts one.
 Kind = Literal["test", "support", "settings", "scenario"]
@@ -88,13 +90,22 @@ class Edit(NamedTuple):
 class Change:
     """From the base to `now`. `scenario_files` and `test_inputs` are files that only the project's definitions mark."""
 
-    def __init__(self, root: Path, base: Base, now: Listing, scenario_files: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        root: Path,
+        base: Base,
+        source: Source,
+        now: Listing,
+        scenario_files: Collection[str] = (),
+        sources: Sources | None = None,
+    ) -> None:
         assert base.commit
         self.root, self.base, self.commit, self.now = root, base, base.commit, now
-        self.then = read_commit(root, base.commit)
+        self.then = read_commit(root, base.commit, near=source)
         self.files = find_differing(self.then, now)
         self.test_inputs: set[str] = set()
-        self._scenario_files = scenario_files
+        self._scenario_files, self._sources = scenario_files, sources
+        self._other_files: dict[str, list[str | None]] = {}  # the old and new content of those that may be code
 
     @cached_property
     def old_config(self) -> Config | None:
@@ -106,7 +117,10 @@ class Change:
 
     @cached_property
     def edits(self) -> list[Edit]:
-        wanted = dict(self._classify())
+        """With `sources`, the files that hold no such edit are remembered, which saves loading the runner plugins."""
+        installation = stamp_installation()
+        known = self._sources.recall("code").get(installation, {}) if self._sources else {}
+        wanted = dict(self._classify(known))
         contents = [listing[path] for path in wanted for listing in (self.then, self.now) if path in listing]
         blobs = read_blobs(self.root, contents)
         found = []
@@ -117,6 +131,10 @@ class Change:
             # A mixed file that is gone, or that is the same about tests, is a change to the code alone.
             if not part or (new is not None and edit.with_old_tests != new):
                 found.append(edit)
+        if self._sources and self._other_files:
+            edited = {edit.path for edit in found}
+            plain = {path: contents for path, contents in self._other_files.items() if path not in edited}
+            self._sources.remember("code", {installation: plain})
         return found
 
     @property
@@ -124,7 +142,7 @@ class Change:
         only_tests = {edit.path for edit in self.edits if not edit.part or edit.with_new_tests == edit.new}
         return [path for path in self.files if path not in only_tests and not kinds.is_document(path)]
 
-    def _classify(self) -> Iterator[tuple[str, tuple[Kind, TestPart | None]]]:
+    def _classify(self, known: Mapping[str, object]) -> Iterator[tuple[str, tuple[Kind, TestPart | None]]]:
         for path in self.files:
             name = posixpath.basename(path)
             if kinds.is_tool_state(path) or (kinds.is_document(path) and path not in self._scenario_files):
@@ -139,8 +157,10 @@ class Change:
                 yield path, ("settings", None)
             elif path in self.test_inputs or kinds.belongs_to_tests(path):
                 yield path, ("support", None)
-            elif part := installed_runners().test_part_of(name):
-                yield path, ("test" if name.endswith(".rs") else "settings", part)
+            else:
+                self._other_files[path] = contents = [self.then.get(path), self.now.get(path)]
+                if known.get(path) != contents and (part := installed_runners().test_part_of(name)):
+                    yield path, ("test" if name.endswith(".rs") else "settings", part)
 
     def _read(self, path: str) -> bytes:
         with suppress(OSError):

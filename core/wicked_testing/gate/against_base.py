@@ -61,7 +61,8 @@ class AgainstBase:
         verbose.log(f"the base is {self.base.commit or 'not known'}: {self.base.label}")
         self.change: Change | None = None
         if self.base.commit:
-            self.change = Change(self._ledger.root, self.base, content.project_files(), content.scenario_files)
+            files, sources = content.project_files(), statuses.reader.sources
+            self.change = Change(self._ledger.root, self.base, content.source, files, content.scenario_files, sources)
             outlines = (item.outline for item in statuses.scope.items if item.outline)
             self.change.test_inputs = {path for outline in outlines for path in outline.test_inputs}
 

@@ -1,7 +1,7 @@
 """Which files count as the code that a run is about."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -31,15 +31,20 @@ class Content:
         self._changes: dict[tuple[str, Patterns], list[str] | None] = {}
         self._fingerprints: dict[Patterns, str] = {}
 
-    def counting(self, paths: Iterable[str], inputs: Patterns) -> list[str]:
+    def counting(self, paths: Collection[str], inputs: Patterns) -> list[str]:
         """Those of `paths` that count for a scenario with these inputs."""
-        found = [path for path in paths if path not in self.outputs and not kinds.is_task_list(path)]
+        left_out = self._not_counting(paths, inputs)
+        return [path for path in paths if path not in left_out]
+
+    def _not_counting(self, paths: Collection[str], inputs: Patterns) -> set[str]:
+        found = (self.outputs if inputs else self.outputs | self.scenario_files).intersection(paths)
+        found.update(filter(kinds.is_task_list, paths))
         if self._sources.not_source:
-            found = [path for path in found if not self._sources.not_source.match(path)]
-        if not inputs:
-            return [path for path in found if path not in self.scenario_files]
-        globs = Globs(inputs)
-        return [path for path in found if globs.match(path) or self._is_local_settings(path)]
+            found.update(filter(self._sources.not_source.match, paths))
+        if inputs:
+            globs = Globs(inputs)
+            found.update(path for path in paths if not globs.match(path) and not self._is_local_settings(path))
+        return found
 
     def project_files(self) -> Listing:
         """All that a commit of this work would hold: no outputs, caches or local settings."""
@@ -58,7 +63,9 @@ class Content:
 
     def files(self, inputs: Patterns = ()) -> Listing:
         if inputs not in self._files:
-            self._files[inputs] = {path: self.source.files[path] for path in self.counting(self.source.files, inputs)}
+            self._files[inputs] = files = dict(self.source.files)
+            for path in self._not_counting(self.source.files, inputs):
+                del files[path]
         return self._files[inputs]
 
     def fingerprint(self, inputs: Patterns = ()) -> str:

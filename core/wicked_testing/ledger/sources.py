@@ -24,7 +24,8 @@ _FINGERPRINT = re.compile(r"[0-9a-f]{64}")
 # written: each output's content, as a run left it. logs: the inode of each file that took our own output.
 # rewritten: for each scenario, the files that changed during its last run and might be code.
 # anchor: the commit at which the gate was last open, for a branch with nothing else to be compared with.
-Note = Literal["written", "logs", "rewritten", "anchor"]
+# code: the changed files in which the runner plugins found no edit of tests.
+Note = Literal["written", "logs", "rewritten", "anchor", "code"]
 
 
 class Sources:

@@ -16,5 +16,5 @@ def find_lines_to_measure(ledger: Ledger, content: Content, sources: Sources, gi
         return None
     if not base.commit:
         return None
-    change = Change(ledger.root, base, content.project_files(), content.scenario_files)
+    change = Change(ledger.root, base, content.source, content.project_files(), content.scenario_files, sources)
     return find_changed_code(change) if list_product_files(change) else None

@@ -26,7 +26,7 @@ def with_old_code(
     ):
         return main
     content = session.watch.start()
-    change = Change(session.ledger.root, Base(commit, commit), content.project_files(), {scenario.path})
+    change = Change(session.ledger.root, Base(commit, commit), content.source, content.project_files(), {scenario.path})
     change.test_inputs = set(make_outline(scenario).test_inputs)
     trials = {}
     for name in ("old", "today"):

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 import re
 import stat
 import time
@@ -19,6 +20,7 @@ Listing = dict[str, str]
 
 _FILE, _PROGRAM, _LINK, _SUBMODULE = "100644", "100755", "120000", "160000"
 _WHOLE_REPOSITORY = ("--", ":/", ":(top,exclude,glob)**/.wicked-testing/**")
+_RAW = ("-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 # Settings that programs read count even where git ignores them. A virtual environment may have such a name too.
 _ENV_FILES = ("--exclude=!.env*", "--exclude=.env/", "--exclude=.env[-_.0-9]*/")
 # git does not look into submodules, or at files that are marked assume-unchanged or skip-worktree.
@@ -29,6 +31,7 @@ class Source(NamedTuple):
     files: Listing
     commit: str | None
     untracked: frozenset[str]  # without git, every file
+    committed: Listing | None = None  # the files of `commit`, with each submodule as one entry
 
 
 class Memory:
@@ -75,8 +78,15 @@ def read_index(root: Path, index: Path) -> Listing:
     )
 
 
-def read_commit(root: Path, commit: str) -> Listing:
-    """The files as a commit has them."""
+def read_commit(root: Path, commit: str, near: Source | None = None) -> Listing:
+    """The files as a commit has them. In a large project, it is far quicker to start from a source that was read."""
+    if near and near.commit and near.committed is not None:
+        diff = (
+            ""
+            if commit == near.commit
+            else git.git(root, "diff-tree", "-r", *_RAW, commit, near.commit, *_WHOLE_REPOSITORY)
+        )
+        return _with_submodules(root, _undo_diff(root, near.committed, diff))
     up = "" if (root / ".git").exists() else git.git(root, "rev-parse", "--show-cdup").strip()
     listed = git.git(root, "ls-tree", "-r", "-z", commit, "--", up or ".")
     entries = (entry.partition("\t") for entry in listed.split("\0")[:-1])  # "MODE TYPE ID\tPATH"
@@ -86,6 +96,20 @@ def read_commit(root: Path, commit: str) -> Listing:
         if "/.wicked-testing/" not in f"/{path}"
     }
     return _with_submodules(root, files)
+
+
+def _undo_diff(root: Path, files: Listing, diff: str) -> Listing:
+    """A copy of the files as they were before a diff in git's raw form, whose paths start from the repository's top."""
+    before, fields = dict(files), diff.split("\0")
+    prefix = git.git(root, "rev-parse", "--show-prefix")[:-1] if diff and not (root / ".git").exists() else ""
+    for change, name in zip(fields[::2], fields[1::2], strict=False):
+        mode, _, content, *_ = change[1:].split(" ")  # ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS"
+        path = posixpath.relpath(f"/{name}", f"/{prefix}") if prefix else name
+        if int(mode):
+            before[path] = f"{mode} {content}"
+        else:
+            before.pop(path, None)
+    return before
 
 
 def _with_submodules(root: Path, files: Listing) -> Listing:
@@ -110,16 +134,17 @@ def _parse_index(entries: str) -> Listing:
 
 
 def _from_git(root: Path, memory: Memory, env_files: bool) -> Source:
-    changes = ("--modified", "--others", "--exclude-standard", *(_ENV_FILES if env_files else ()))
-    asking = [
-        git.start(root, "ls-files", "-z", "--stage", "-v", *_WHOLE_REPOSITORY),
-        git.start(root, "ls-files", "-z", *changes, *_WHOLE_REPOSITORY),
-    ]
+    others = ("--others", "--exclude-standard", *(_ENV_FILES if env_files else ()))
+    # Side by side: in a large project, each takes about as long as `git status`.
+    questions = (("--stage", "-v"), ("--modified",), others)
+    asking = [git.start(root, "ls-files", "-z", *question, *_WHOLE_REPOSITORY) for question in questions]
     try:
         commit = git.answer(root, "rev-parse", "--verify", "-q", "HEAD")
+        staged = commit and git.git(root, "diff-index", "--cached", *_RAW, commit, *_WHOLE_REPOSITORY)
         index = git.finish(asking[0])
         files = _parse_index(index)
-        unsure = {*_UNWATCHED.findall("\0" + index), *git.finish(asking[1]).split("\0")[:-1]}
+        committed = None if staged is None else _undo_diff(root, files, staged)
+        unsure = {*_UNWATCHED.findall("\0" + index), *"".join(map(git.finish, asking[1:])).split("\0")[:-1]}
     finally:
         for process in asking:
             process.kill()
@@ -142,7 +167,7 @@ def _from_git(root: Path, memory: Memory, env_files: bool) -> Source:
         elif mode in (_FILE, _PROGRAM):
             plain[path] = mode if mode == (indexed[:6] or _FILE) or _trusts_modes(root) else indexed[:6] or _FILE
     files |= memory.recall(root, plain, lambda paths: _hashed_by_git(root, {path: plain[path] for path in paths}))
-    return Source(files, commit, frozenset(untracked & files.keys()))
+    return Source(files, commit, frozenset(path for path in untracked if path in files), committed)
 
 
 @cache
