@@ -24,6 +24,29 @@ def test_a_doctest(project, hidden):
     assert blockers(project) == [("old-tests-fail", ["shop.py::shop.total"])]
 
 
+@pytest.mark.parametrize("path", ["README.md", "docs/guide.rst"])
+@pytest.mark.parametrize("hidden", ["140", None], ids=["edited", "deleted"])
+def test_an_example_in_a_document(project, path, hidden):
+    files = {"shop.py": CODE, path: "With tax:\n\n>>> from shop import total\n>>> total(100)\n105\n"}
+    run = "python -m pytest -q --doctest-glob='*.md' --doctest-glob='*.rst'"
+    start_change(project, run, files | {"test_it.py": "def test_it(): pass\n"})
+    edit(project, path, "With tax:\n", "With the tax:\n\n>>> 1 + 1\n2\n")
+    proof = project.json("prove", exit_code=0)
+    assert proof["change"]["test_files"] == 0
+    project.write("shop.py", BUG)
+    if hidden:
+        edit(project, path, "105", hidden)
+    else:
+        (project.root / path).unlink()
+    assert blockers(project) == [("old-tests-fail", [f"{path}::{path.rpartition('/')[2]}"])]
+
+
+def test_an_example_that_no_suite_runs_may_change(project):
+    start_change(project, "pytest -q", {"README.md": ">>> 1 + 1\n3\n", "test_it.py": "def test_it(): pass\n"})
+    edit(project, "README.md", "3", "2")
+    assert blockers(project) == []
+
+
 def test_a_value_in_a_file_that_can_no_longer_be_imported(project):
     start_change(project, "pytest -q", {"shop.py": CODE, "test_shop.py": TEST})
     project.git("mv", "shop.py", "store.py")

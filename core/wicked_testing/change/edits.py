@@ -131,6 +131,8 @@ class Change:
             # A mixed file that is gone, or that is the same about tests, is a change to the code alone.
             if not part or (new is not None and edit.with_old_tests != new):
                 found.append(edit)
+            elif kind == "support" and new is None and part(old or "", ""):
+                found.append(edit._replace(part=None))  # A document is gone, with its examples.
         if self._sources and self._other_files:
             edited = {edit.path for edit in found}
             plain = {path: contents for path, contents in self._other_files.items() if path not in edited}
@@ -145,9 +147,11 @@ class Change:
     def _classify(self, known: Mapping[str, object]) -> Iterator[tuple[str, tuple[Kind, TestPart | None]]]:
         for path in self.files:
             name = posixpath.basename(path)
-            if kinds.is_tool_state(path) or (kinds.is_document(path) and path not in self._scenario_files):
+            if kinds.is_tool_state(path):
                 continue
-            if (path in self._scenario_files and name != "README.md") or (
+            if kinds.is_document(path) and path not in self._scenario_files:
+                yield from self._as_mixed(path, known)
+            elif (path in self._scenario_files and name != "README.md") or (
                 is_in_default_folder(path) and path not in self.now
             ):
                 yield path, ("scenario", None)
@@ -158,9 +162,13 @@ class Change:
             elif path in self.test_inputs or kinds.belongs_to_tests(path):
                 yield path, ("support", None)
             else:
-                self._other_files[path] = contents = [self.then.get(path), self.now.get(path)]
-                if known.get(path) != contents and (part := installed_runners().test_part_of(name)):
-                    yield path, ("test" if name.endswith(".rs") else "settings", part)
+                yield from self._as_mixed(path, known)
+
+    def _as_mixed(self, path: str, known: Mapping[str, object]) -> Iterator[tuple[str, tuple[Kind, TestPart | None]]]:
+        self._other_files[path] = contents = [self.then.get(path), self.now.get(path)]
+        if known.get(path) != contents and (part := installed_runners().test_part_of(posixpath.basename(path))):
+            is_prose = path.endswith((".md", ".rst", ".txt"))
+            yield path, ("test" if path.endswith(".rs") else "support" if is_prose else "settings", part)
 
     def _read(self, path: str) -> bytes:
         with suppress(OSError):

@@ -27,7 +27,7 @@ class Runners:
         self._registry = Registry()
         self._left_out: set[str] = set()
         self.names = self._registry.names(GROUP)
-        self._mixed: dict[str, TestPart] | None = None
+        self._mixed: list[tuple[str, TestPart]] | None = None
         self._rules: tuple[ConsoleRule, ...] | None = None
 
     def console_rules(self) -> tuple[ConsoleRule, ...]:
@@ -53,11 +53,17 @@ class Runners:
         return self._ask(name, "wicked_collect_lines", LineReport, setup=setup)
 
     def test_part_of(self, file_name: str) -> TestPart | None:
+        """Several runners may each have a part in one file."""
         if self._mixed is None:
-            self._mixed = {
-                name: part for each in self._ask_all("wicked_mixed_files", dict) for name, part in each.items()
-            }
-        return next((part for pattern, part in self._mixed.items() if fnmatchcase(file_name, pattern)), None)
+            self._mixed = [pair for each in self._ask_all("wicked_mixed_files", dict) for pair in each.items()]
+        parts = [part for pattern, part in self._mixed if fnmatchcase(file_name, pattern)]
+
+        def take_all(with_tests: str, with_code: str) -> str:
+            for part in parts:
+                with_code = part(with_tests, with_code)
+            return with_code
+
+        return take_all if parts else None
 
     def prepare_tree(self, tree: TreeSetup) -> dict[str, str]:
         return {

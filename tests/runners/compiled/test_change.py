@@ -117,3 +117,20 @@ def test_an_example_in_a_doc_comment(project, tmp_path, shown, hidden):
     cargo.write("src/lib.rs", cargo.read("src/lib.rs").replace("* 5", "* 40").replace(shown, hidden))
     ((reason, (test,)),) = blockers(cargo)
     assert (reason, "Cart::total" in test) == ("old-tests-fail", True)
+
+
+@pytest.mark.parametrize(("shown", "hidden"), [("105", "140"), ("```rust", "```ignore")], ids=["edited", "not-run"])
+def test_an_example_in_a_readme_that_the_docs_include(project, tmp_path, shown, hidden):
+    cargo = project.with_env(**cargo_variables(project.env["PATH"], tmp_path / "linker"))
+    files = {
+        "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+        ".gitignore": "target\nCargo.lock\n",
+        "src/lib.rs": '#![doc = include_str!("../README.md")]\n' + DOCUMENTED.replace("105", "shop::Cart::total(100)"),
+        "README.md": "With tax:\n\n```rust\nassert_eq!(shop::Cart::total(100), 105);\n```\n",
+    }
+    start_change(cargo, "cargo test", files)
+    edit(cargo, "README.md", "With tax:", "With the tax,\nwhich is 5%:")
+    assert blockers(cargo) == []
+    edit(cargo, "src/lib.rs", "* 5", "* 40")
+    edit(cargo, "README.md", shown, hidden)
+    assert [reason for reason, _ in blockers(cargo)] == ["old-tests-fail"]

@@ -102,9 +102,15 @@ def _doc_test_filter(setup: RunnerSetup) -> dict[str, str]:
 
 @hookimpl
 def wicked_mixed_files() -> dict[str, TestPart]:
-    from wicked_testing.builtin.runners.mixed_files import cargo_toml, rust, sections
+    from wicked_testing.builtin.runners.mixed_files import cargo_toml, examples, rust, sections
 
-    return {"*.rs": rust, "Cargo.toml": cargo_toml, "config.toml": sections(r"target\..*|alias")}
+    return {
+        "*.rs": rust,
+        "Cargo.toml": cargo_toml,
+        "config.toml": sections(r"target\..*|alias"),
+        # With its first line, since `ignore` there turns it off.
+        "*.md": examples(r"(?m)^```.*\n(?=(?:(?!```).*\n)*?.*\bassert(?:_eq|_ne)?!\()(?:(?!```).*\n)*+```"),
+    }
 
 
 @hookimpl

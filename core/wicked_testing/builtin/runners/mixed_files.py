@@ -44,6 +44,15 @@ def sections(names: str) -> Callable[[str, str], str]:
     return lambda with_tests, with_code: _swap(find, with_tests, with_code)
 
 
+def examples(pattern: str) -> Callable[[str, str], str]:
+    """For a document that a runner may run: all of it, when it has lost or changed one of its examples."""
+
+    def find(text: str) -> set[str]:
+        return {" ".join(found[0].split()) for found in re.finditer(pattern, text)}
+
+    return lambda with_tests, with_code: with_code if find(with_tests) <= find(with_code) else with_tests
+
+
 def package_json(with_tests: str, with_code: str) -> str:
     with suppress(ValueError, AttributeError, TypeError):
         source, target = json.loads(with_tests or "{}"), json.loads(with_code)

@@ -44,12 +44,13 @@ def wicked_console_rules() -> tuple[ConsoleRule, ...]:
 
 @hookimpl
 def wicked_mixed_files() -> dict[str, TestPart]:
-    from wicked_testing.builtin.runners.mixed_files import sections
+    from wicked_testing.builtin.runners.mixed_files import examples, sections
 
     return {
         "pyproject.toml": sections(r"tool\.(?:pytest|tox|coverage|hatch\.envs\.[\w-]*test)\b.*"),
         "setup.cfg": sections(r"tool:pytest|coverage:.*|tox:.*|testenv.*"),
         "*.py": _swap_doctests,
+        **dict.fromkeys(("*.md", "*.rst", "*.txt"), examples(r"(?m)^[ \t]*>>> .*(?:\n[ \t]*(?!>>> )\S.*)*")),
     }
 
 
