@@ -104,6 +104,16 @@ def test_a_script_under_the_permission_model_still_runs(project):
     assert js.run(steps("node --permission -e 'console.log(5)'"))["verdict"] == "PASS"
 
 
+def test_a_test_may_start_node_under_the_permission_model(project):
+    js = equip(project, "newer")
+    known = js.call("node", "--help").stdout
+    flag = "--experimental-permission" if "--experimental-permission" in known else "--permission"
+    start = f"require('child_process').execFileSync(process.execPath, ['{flag}', '-e', '1'])"
+    js.write("test/locked.test.js", f"require('node:test')('locked', () => {{ {start} }});\n")
+    run = js.run(steps("node --test test/locked.test.js"))
+    assert (run["verdict"], run["tests"]["passed"]) == ("PASS", 1)
+
+
 @every_runner
 def test_a_script_that_replaces_node_options_is_recorded(js, runner):
     write_tests(js.root, runner, {"test/a.test.js": PASSES})

@@ -3,7 +3,10 @@
 import json
 import re
 import shlex
+import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from wicked_testing.api import SCRIPT_SUFFIXES, RunnerSetup
@@ -26,6 +29,8 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
     # Under its permission model, node refuses to start with a preload that it may not read.
     if re.search(r"--(?:experimental-)?permission(?![\w-])", commands + setup.env.get("NODE_OPTIONS", "")):
         return {}
+    if ((setup.root / "package.json").exists() or "node" in commands) and _sets_permissions(setup.root):
+        return {}
     folder = setup.scratch.absolute() / _FOLDER
     if not folder.is_dir():
         folder.mkdir(parents=True)
@@ -44,6 +49,17 @@ def install_preload(runner: str, setup: RunnerSetup) -> dict[str, str]:
         programs = ["node"] if "NODE_OPTIONS" in commands else []
         variables["PATH"] = path_with_shims(folder / "bin", programs, path, f"{restore}\n{_STAY_ON_PATH}")
     return variables
+
+
+@cache
+def _sets_permissions(root: Path) -> bool:
+    """Whether one of the project's scripts or tests starts node under its permission model."""
+    flags = "--experimental-permission|--allow-fs-(read|write)|(node|execPath|execArgv).*--permission"
+    files = [f"*{suffix}" for suffix in (*SCRIPT_SUFFIXES, ".sh", ".bash", "package.json", ".yml", ".yaml")]
+    search = ["git", "grep", "--no-index", "--exclude-standard", "-qIE", "-e", flags, "--", *files, ":!*node_modules/*"]
+    with suppress(OSError):
+        return subprocess.run(search, cwd=root, capture_output=True, check=False).returncode == 0
+    return False
 
 
 def pick_script_lines(setup: RunnerSetup) -> dict[str, Sequence[int]]:
