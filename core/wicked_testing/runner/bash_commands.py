@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from shlex import quote
 
+from wicked_testing.shell_syntax.plain import has_jobs
+
 _WATCHER = Path(__file__).with_name("watcher.bash")
 _WATCH = 'builtin trap "$__wt_careful" DEBUG'
 # Some errors make bash drop the rest of the line. __wt_end, on the next, then does this in its place.
@@ -34,10 +36,11 @@ def build_script(code: str, padding: int, watched: bool) -> bytes:
     return ("\\\n" * (padding - 1) + (f"{_WATCH}\n{code}\n\n{_LAST}\n" if watched else f"\n{code}\n")).encode()
 
 
-def run_script(script: Path, watched: bool, has_jobs: bool) -> str:
+def run_script(script: Path, watched: bool, code: str) -> str:
     if not watched:
         return f"__wt_plain {script.name}\n"
-    return f"__wt_begin '{'jobs' * has_jobs}'; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
+    jobs = "mixed" if "<(" in code or ">(" in code else "jobs"
+    return f"__wt_begin '{jobs * has_jobs(code)}'; builtin . {quote(str(script))} </dev/null; {_FINISH}\n__wt_end $?\n"
 
 
 def check_syntax(script: Path, messages: Path) -> str:

@@ -50,8 +50,7 @@
         __wt_trace=219 __wt_room=100000
         builtin . "$__wt_here/watch.bash"
         case $__wt_text in
-            *'<('* | *'>('*) __wt_reset ;;
-            *[!\&\>\|]\&[!\&\>]* | *[!\&]\&) __wt_reset jobs ;;
+            *[!\&\>\|]\&[!\&\>]* | *[!\&]\&) [[ $__wt_text == *[\<\>]\(* ]] && __wt_reset mixed || __wt_reset jobs ;;
             *) __wt_reset ;;
         esac
         __wt_also() { ((--__wt_room)) || builtin trap - DEBUG; }

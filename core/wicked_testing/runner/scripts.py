@@ -13,7 +13,8 @@ from wicked_testing.runner.trace import ScriptTrace
 from wicked_testing.shell_syntax.tree import Node, parse
 
 _MOST_SCRIPTS, _LARGEST = 200, 1 << 18
-_MAY_LEAD_ON = re.compile(r"make|npm|yarn|sh\b|/|-exec")
+_MAY_LEAD_ON = re.compile(r"make|npm|yarn|sh\b|/|-exec|\bsource ")
+_SOURCED = r"(?![/~]|\.\./|.*(?:node_modules|vendor)/).*\.(?:ba)?sh"  # the project's own, and no `activate` or `.env`
 _FOR_SH = r"#!\S*(?:/| +)(?:da)?sh\b"
 _SILENCE = Subject.of("")
 
@@ -37,7 +38,7 @@ def take_watched(folder: Path) -> Iterator[Script]:
 
 
 def read_unwatched(code: str, folder: Path) -> Iterator[tuple[str, str]]:
-    """The name and text of each recipe, npm script and sh script that the code calls."""
+    """The name and text of each recipe, npm script, sh script and sourced file that the code calls."""
     todo, seen = [code] if _MAY_LEAD_ON.search(code) else [], set[tuple[str, str]]()
     while todo and len(seen) < _MOST_SCRIPTS:
         for command in parse(todo.pop()).commands():
@@ -64,6 +65,9 @@ def _called_by(command: Node, folder: Path) -> Iterator[tuple[str, str]]:
         strict = "set -e\n" * any(re.fullmatch(r"-\w*e\w*", word) for word in arguments)
         inline = any(re.fullmatch(r"-\w*c", word) for word in arguments)
         yield ("sh -c", strict + words[0]) if inline else (words[0], strict + _read(folder / words[0]))
+    elif program in (".", "source") and words and re.fullmatch(_SOURCED, words[0]):
+        options = re.findall(r"(?m)^\s*set +-.*", command.source[: command.start])
+        yield words[0].removeprefix("./"), "\n".join([*options, _read(folder / words[0])])
     elif arguments and re.match(r"[^/]+/", arguments[0]) and re.match(_FOR_SH, text := _read(folder / arguments[0])):
         yield arguments[0].removeprefix("./"), text
 

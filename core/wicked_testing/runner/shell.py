@@ -25,7 +25,7 @@ from wicked_testing.runner.interrupts import Interrupts
 from wicked_testing.runner.scripts import read_unwatched, take_watched
 from wicked_testing.runner.state import Declarations, ShellState, parse_variables
 from wicked_testing.runner.trace import Trace
-from wicked_testing.shell_syntax.plain import has_jobs, lone_program
+from wicked_testing.shell_syntax.plain import lone_program
 
 Ending = Literal["finished", "timed-out", "interrupted"]
 
@@ -166,7 +166,7 @@ class Shell:
         self._trace = Trace(self._offsets, self._note_variables, self.folder)
         earlier, started = processes.all_ids(), time.monotonic()
         self._capture.begin()
-        self._send(bash_commands.run_script(script, watching, has_jobs(block.code)))
+        self._send(bash_commands.run_script(script, watching, block.code))
         ending, status = self._wait(process, started + timeout)
         state = self._take_state() if watching and ending == "finished" else None
         if state and (traps := state.own_traps()) and process.poll() is None:

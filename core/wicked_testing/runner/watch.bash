@@ -1,5 +1,6 @@
 # The DEBUG trap, for blocks and for the project's scripts. It reports to the descriptor $__wt_trace:
 #   T  a status that is not zero, between two commands    J  a background job that failed    C  a file with curl's headers
+#   L  a loop has something to go through
 # Keep to what bash 3.2 has, and stay correct under any option that a block may set.
 
 # The last argument only keeps $_ as it was.
@@ -18,9 +19,10 @@ if ((BASH_VERSINFO[0] < 4)); then
     __wt_careful="$__wt_careful esac; esac; } 2>/dev/null"
 fi
 
-# $1 is not empty when the code starts background jobs.
+# $1 is `jobs` when the code starts background jobs, and `mixed` when it has `<(…)` as well.
 __wt_reset() {
     __wt_before= __wt_subshell=$BASH_SUBSHELL __wt_calls=0 __wt_at=0 __wt_places=('') __wt_curled= __wt_pipes=(0)
+    __wt_looped=
     __wt_jobs=() __wt_has_jobs=${1-}
     [[ -z $__wt_has_jobs ]] || { __wt_newest_job; __wt_last_job=$__wt_job; }
     ((BASH_VERSINFO[0] * 10 + BASH_VERSINFO[1] < 42)) || builtin declare -gA __wt_calm __wt_ids
@@ -50,7 +52,11 @@ __wt_watch() {
         __wt_report "T$__wt_statuses" "$__wt_before" "$__wt_now"
     fi
     [[ -z $__wt_has_jobs ]] || __wt_watch_jobs
-    [[ -z $__wt_curled ]] || { builtin unset CURL_HOME; __wt_curled=; }
+    [[ -z $__wt_curled ]] || __wt_restore_curl
+    [[ -n $__wt_looped ]] || case "$BASH_COMMAND/$3/${__wt_before#*|*|*|*|}" in 'for '[!\(]* | */0/read* | */0/*\ read*)
+        __wt_looped=1
+        __wt_report L "" "" ;;
+    esac
     case $BASH_COMMAND in
         'curl '*) __wt_watch_curl ;;
         *PIPESTATUS*) __wt_pipes=("${@:3:$#-3}") ;;
@@ -104,7 +110,13 @@ __wt_watch_jobs() {
     local __wt_job __wt_each __wt_ended
     [[ $BASH_SUBSHELL == 0 ]] || return 0
     __wt_newest_job
-    [[ $__wt_job == "$__wt_last_job" ]] || __wt_jobs[__wt_job]=$__wt_before __wt_last_job=$__wt_job
+    if [[ $__wt_job != "$__wt_last_job" ]]; then
+        __wt_last_job=$__wt_job
+        # `<(…)` sets $! too, but is not listed as a job.
+        if [[ $__wt_has_jobs == jobs || $'\n'$(builtin jobs -p)$'\n' == *$'\n'$__wt_job$'\n'* ]]; then
+            __wt_jobs[__wt_job]=$__wt_before
+        fi
+    fi
     case $BASH_COMMAND in
         wait | 'wait 2>'* | 'kill '[!-]* | 'kill -'[!0]* | 'pkill '* | exit | 'exit '* | 'builtin return $?') ;;
         'wait '*) __wt_jobs=(); return 0 ;;
@@ -121,19 +133,23 @@ __wt_watch_jobs() {
 
 # curl exits 0 on a 404. For this one command, a settings file of ours has it save the answer's headers.
 __wt_watch_curl() {
-    [[ -z ${CURL_HOME-} ]] || return 0
     local __wt_name=headers-${BASHPID-$$}-$((++__wt_curls)) __wt_own __wt_settings=
     # Ours takes the place of the user's own, so it loads that.
-    for __wt_own in "${XDG_CONFIG_HOME:-/dev/null}"/{.,}curlrc "${HOME-}"/{.,.config/}curlrc; do
+    for __wt_own in "${CURL_HOME:-/dev/null}"/.curlrc "${XDG_CONFIG_HOME:-/dev/null}"/{.,}curlrc "${HOME-}"/{.,.config/}curlrc; do
         if [[ -z $__wt_settings && -f $__wt_own ]]; then
             [[ $__wt_own != *[\"\\]* ]] || return 0
             __wt_settings="config = \"$__wt_own\""
         fi
     done
     if builtin printf 'dump-header = "%s"\n%s\n' "$__wt_folder/$__wt_name" "$__wt_settings" >|"$__wt_folder/.curlrc"; then
+        __wt_curled=1${CURL_HOME+=$CURL_HOME}
         builtin export CURL_HOME=$__wt_folder
-        __wt_curled=1
         __wt_report "C$__wt_name" "$__wt_before" "$__wt_now"
     fi
 }
 __wt_curls=0
+
+__wt_restore_curl() {
+    if [[ $__wt_curled == 1 ]]; then builtin unset CURL_HOME; else CURL_HOME=${__wt_curled#1=}; fi
+    __wt_curled=
+}

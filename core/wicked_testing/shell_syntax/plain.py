@@ -37,5 +37,5 @@ def may_run_code(scenario: Scenario) -> bool:
 
 
 def has_jobs(code: str) -> bool:
-    """Whether it may start a background job that can be followed. bash takes `<(…)` for a job too."""
-    return bool(re.search(r"(?<![&>|])&(?![&>])", code)) and "<(" not in code and ">(" not in code
+    """Whether it may start a background job."""
+    return bool(re.search(r"(?<![&>|])&(?![&>])", code))

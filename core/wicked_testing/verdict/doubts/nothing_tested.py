@@ -9,6 +9,7 @@ from wicked_testing.model.scenario import Block
 from wicked_testing.model.text import one_line
 from wicked_testing.plugins.runners import installed_runners
 from wicked_testing.verdict.doubts import output_origin
+from wicked_testing.verdict.doubts.empty_loops import find_empty_loop
 from wicked_testing.verdict.doubts.expectations import expected_text
 from wicked_testing.verdict.test_account import Account
 
@@ -21,7 +22,10 @@ _REMEDY = "Correct the path, the filter or the skips"
 
 def find(observation: Observation, account: Account) -> list[Doubt]:
     doubt = (
-        _from_gaps(observation, account) or _from_summaries(observation, account) or _from_silence(observation, account)
+        _from_gaps(observation, account)
+        or _from_summaries(observation, account)
+        or _from_silence(observation, account)
+        or _from_empty_loop(observation)
     )
     return [doubt] if doubt else []
 
@@ -82,6 +86,16 @@ def _from_silence(observation: Observation, account: Account) -> Doubt | None:
         if finding and not command.startswith("test "):
             return output_origin.doubt(KIND, observation.block, offset, finding, "Correct the name")
     return None
+
+
+def _from_empty_loop(observation: Observation) -> Doubt | None:
+    block, loop = observation.block, find_empty_loop(observation)
+    if not loop:
+        return None
+    finding = f"`{one_line(loop.text)}` found no file, so its checks never ran"
+    return Doubt.of(
+        KIND, block.line + block.code.count("\n", 0, loop.start), finding, "Correct the path or the pattern"
+    )
 
 
 def _empty_starts(runner: str, account: Account, block: Block) -> list[tuple[int, Summary]]:
