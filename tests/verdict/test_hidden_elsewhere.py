@@ -26,6 +26,8 @@ FILES = {
     "tidy:\n\t-rm old.log\n\t$(MAKE) fine\n"
     "fine:\n\t@for f in good.json; do python3 -m json.tool $$f >/dev/null; done\n",
     "starts.py": "import subprocess\nsubprocess.run(['./lax.sh'], check=True)\n",
+    "needy.py": "import no_dependency\n",
+    "broken.py": "def f(:\n",
     "sync.py": "print('Syncing')\nprint('Error: no database')\n",
     "server.py": "import http.server as h\ns = h.HTTPServer(('127.0.0.1', 0), h.SimpleHTTPRequestHandler)\n"
     "print(s.server_port, flush=True)\ns.serve_forever()\n",
@@ -49,6 +51,12 @@ HIDDEN = [
     ("shopt -s nullglob\nfor f in checks/*; do\n  $f\ndone", "found no file"),
     ("find . -name '*.yml' | while IFS= read -r f; do python3 -m json.tool $f; done", "found no file"),
     ("bad=0\nwhile read -r f; do test -s $f || bad=1; done < <(find . -name '*.csv')\nexit $bad", "found no file"),
+    ("if ./no-tool bad.json; then exit 1; fi", "could not even start"),
+    ("./sync.py bad.json\n[ $? -ne 0 ]", "Permission denied"),
+    ("python3 no_tool.py bad.json && exit 1\necho refused", "can't open file"),
+    ("! python3 -m no_tool bad.json", "No module named no_tool"),
+    ("! python3 needy.py bad.json", "No module named 'no_dependency'"),
+    ("! python3 broken.py bad.json", "SyntaxError"),
     ("make loop", "the recipe loop drops the status"),
     ("find . -name bad.json -exec python3 -m json.tool {} \\;", "find -exec"),
     ("for n in 1 2; do test $n = 2 & done\nwait", "in the background"),
@@ -100,6 +108,12 @@ HONEST = [
     "for f in $(find . -name '*.json' -newer /proc/self -empty); do test -s $f; done",
     "test -f good.json\nfor f in $(find . -name '*.extra'); do test -s $f; done",
     "if [ -d plugins ]; then for f in plugins/*; do test -s $f; done; fi",
+    "! python3 -m json.tool no-such.json",
+    "! python3 -c 'import no_dependency'",
+    "! python3 needy.py",
+    "! python3 needy.py --plugin no_dependency",
+    "! python3 -m py_compile broken.py",
+    "if no-tool --version; then exit 1; fi",
     "make fine",
     "make tidy",
     "python3 -m json.tool good.json | grep -i error || echo 'no syntax errors'",
@@ -170,3 +184,18 @@ def test_curl_alone_and_with_the_users_own_settings(project):
         server.shutdown()
     assert (found["verdict"], missing["verdict"]) == ("PASS", "INCONCLUSIVE")
     assert "HTTP 404" in missing["runs"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("code", "check", "verdict"),
+    [
+        ("python3 needy.py bad.json", "exit_code EQUALS 1", "INCONCLUSIVE"),
+        ("python3 no_tool.py bad.json", "exit_code EQUALS 2", "INCONCLUSIVE"),
+        ("python3 needy.py bad.json", 'exit_code EQUALS 1\n\n**Assert**: stderr CONTAINS "no_dependency"', "PASS"),
+        ("./needy.py bad.json", "exit_code EQUALS 126", "PASS"),
+        ("python3 -m json.tool no-such.json", "exit_code EQUALS 2", "PASS"),
+    ],
+)
+def test_an_expected_exit_code_from_a_program_that_did_not_start(project, code, check, verdict):
+    project.write("needy.py", FILES["needy.py"])
+    assert project.run(steps((code, f"**Assert**: {check}")))["verdict"] == verdict

@@ -15,6 +15,7 @@ from wicked_testing.verdict.doubts.expectations import expected_text, expects_fa
 from wicked_testing.verdict.doubts.failure_fate import Fate
 from wicked_testing.verdict.doubts.failures import Code, Failure
 from wicked_testing.verdict.doubts.unseen_status import SUPPOSED
+from wicked_testing.verdict.doubts.wrong_refusal import find_wrong_refusal
 
 Sign = tuple[int, str, str]  # the line, the finding and the remedy
 
@@ -51,7 +52,13 @@ _TROUBLE = (
 
 def signs_of_failure(seen: Observation) -> Iterator[Sign]:
     block = seen.block
-    if seen.exit_code or block.kind != "bash":
+    if block.kind != "bash":
+        return
+    if refusal := find_wrong_refusal(seen):
+        command, said = refusal
+        finding = f"`{one_line(command.text)}` had to fail, but could not even start: `{one_line(said)}`"
+        yield _line_of(block, command.text), finding, "Correct the cause, and check for the message that you expect"
+    if seen.exit_code:
         return
     watched = [(each.name, each.seen.block.code) for each in seen.scripts if not each.seen.exit_code]
     yield from _vacuous_checks(seen)
