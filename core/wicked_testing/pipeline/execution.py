@@ -1,18 +1,15 @@
 """Carries out a scenario's steps in one shell and keeps what they leave."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from shlex import quote
-from tempfile import TemporaryDirectory
 
 from attrs import define, evolve, field
 
 from wicked_testing import verbose
-from wicked_testing.errors import WickedError
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.test_results import mask_tests
 from wicked_testing.model.lines import LineReport
@@ -24,20 +21,15 @@ from wicked_testing.model.tests import TestResult
 from wicked_testing.model.text import one_line
 from wicked_testing.pipeline.agent_steps import StepAgent, build_task
 from wicked_testing.pipeline.checking import Checker
-from wicked_testing.pipeline.known_secrets import find_env_files, secret_variables
+from wicked_testing.pipeline.known_secrets import find_env_files
 from wicked_testing.pipeline.progress import Progress
-from wicked_testing.pipeline.test_recording import TestRecording
+from wicked_testing.pipeline.workplace import Workplace
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.capture import Spool
-from wicked_testing.runner.interrupts import Interrupts
-from wicked_testing.runner.shell import Shell
 from wicked_testing.runner.syntax import syntax_problem
-from wicked_testing.source.git import without_hook_variables
 from wicked_testing.verdict.rules import VerdictLimit
 from wicked_testing.verdict.steps import BlockReport, judge_step, list_tests, skip_reason
 
-DEPTH = "WICKED_TESTING_DEPTH"
-DEEPEST = 5
 _INTERPRETERS = {"python": "python3", "javascript": "node"}
 _LATER_CODE = 1 << 16
 
@@ -59,33 +51,6 @@ class Executed:
     timed_out: bool = False
 
 
-def next_depth() -> int:
-    depth = os.environ.get(DEPTH, "")
-    if depth.isdecimal() and int(depth) >= DEEPEST:
-        message = f"Scenarios have started other scenarios {DEEPEST} deep."
-        raise WickedError("ERR_LIMIT", message, "A scenario probably runs itself: name the files that it should run.")
-    return int(depth) + 1 if depth.isdecimal() else 1
-
-
-@contextmanager
-def _starting_folder(scenario: Scenario, root: Path) -> Iterator[Path]:
-    if not scenario.scratch:
-        yield root
-        return
-    with TemporaryDirectory(prefix="wicked-", ignore_cleanup_errors=True) as outer:
-        # One level down, so that what a page puts in `..` is removed too.
-        folder = Path(outer, "project").resolve()
-        folder.mkdir()
-        yield folder
-
-
-def _shell_for(scenario: Scenario, root: Path, interrupts: Interrupts, recording: TestRecording) -> Shell:
-    env = {**without_hook_variables(os.environ), **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
-    env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
-    code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
-    return Shell(root, env, interrupts, secret_variables(code), recording.prepare)
-
-
 def _as_written(block: Block) -> Block:
     """Without a plan's checks, which must not excuse anything."""
     own = tuple(check for check in block.checks if check.origin == "scenario")
@@ -104,9 +69,7 @@ class Execution:
         progress: Progress,
         agent: StepAgent | None = None,
         reviewed: bool = False,
-        recording: TestRecording | None = None,
     ) -> None:
-        self._recording = recording or TestRecording(scenario, root)
         self._tests: list[TestResult] = []
         self._timed_out = False
         self._reviewed = reviewed
@@ -118,17 +81,15 @@ class Execution:
         self._code_done = 0
         self._at_line_start = True
 
-    def run(self, interrupts: Interrupts) -> Executed:
-        with (
-            _starting_folder(self._scenario, self._root) as folder,
-            _shell_for(self._scenario, folder, interrupts, self._recording) as shell,
-            closing(Spool()) as files,
-        ):
+    def run(self, place: Workplace) -> Executed:
+        """The workplace is closed afterwards."""
+        shell, self._recording = place.shell, place.recording
+        with place, closing(Spool()) as files:
             self._shell, shell.on_variable = shell, self._evidence.secrets.note
             if self._progress.is_live:
                 shell.listen(self._show_last_line)
             self._checker = Checker(self._operators, self._root, self._scenario, shell, files, self._reviewed)
-            executed = self._sections(lambda: interrupts.count > 0)
+            executed = self._sections(lambda: place.interrupts.count > 0)
             shell.stop()
             executed.lines = self._recording.collect_lines(self._checker.started_ns)
             if shell.background_output.size:

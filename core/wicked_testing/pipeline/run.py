@@ -22,11 +22,12 @@ from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.result import CriterionResult, RunResult
 from wicked_testing.model.scenario import Scenario
 from wicked_testing.model.tests import TestCounts
-from wicked_testing.pipeline.execution import Executed, Execution, next_depth
+from wicked_testing.pipeline.execution import Executed, Execution
 from wicked_testing.pipeline.known_secrets import with_safe_names
 from wicked_testing.pipeline.pending import Pending, finish
 from wicked_testing.pipeline.session import Job
 from wicked_testing.pipeline.test_recording import TestRecording
+from wicked_testing.pipeline.workplace import Workplace, next_depth
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.shell import find_bash
 from wicked_testing.shell_syntax.plain import may_run_code
@@ -39,8 +40,8 @@ _MOST_FAILED_TESTS = 20
 
 
 def run_scenario(job: Job) -> RunResult:
-    with begin(job) as live:
-        pending = execute(job, live)
+    with _open_workplace(job, job.scenario) as place, begin(job) as live:  # bash starts while the record is synced.
+        pending = execute(job, live, place)
         return finish(live, pending)  # Leaving the block records the verdict that was sealed.
 
 
@@ -56,7 +57,15 @@ def begin(job: Job) -> LiveRun:
     return start(session.ledger, record, evolve(session.facts_of(scenario), fails_on=job.old_commit or ""))
 
 
-def execute(job: Job, live: LiveRun) -> Pending:
+def _open_workplace(job: Job, scenario: Scenario) -> Workplace:
+    session, root = job.session, job.session.ledger.root
+    session.watch.start()
+    changed = session.find_changed_code() if may_run_code(scenario) else None
+    recording = TestRecording(scenario, root, watch=changed.watch(scenario.inputs) if changed else None)
+    return Workplace(scenario, root, session.interrupts, recording)
+
+
+def execute(job: Job, live: LiveRun, place: Workplace | None = None) -> Pending:
     session, ledger = job.session, job.session.ledger
     started, operators = time.monotonic(), Operators(ledger.registry, ledger.config)
     evidence = EvidenceFolder(live.folder, job.secrets)
@@ -67,12 +76,10 @@ def execute(job: Job, live: LiveRun) -> Pending:
         scenario = with_plan(scenario, job.plan, operators.problem)
         _write_plan(evidence, job.plan, scenario)
     changed = session.find_changed_code() if may_run_code(scenario) else None
-    recording = TestRecording(scenario, ledger.root, watch=changed.watch(scenario.inputs) if changed else None)
     with session.watch.undone_edits() as undone:
         reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.agent)
-        executed = Execution(
-            scenario, ledger.root, operators, evidence, session.progress, job.agent, reviewed, recording
-        ).run(session.interrupts)
+        execution = Execution(scenario, ledger.root, operators, evidence, session.progress, job.agent, reviewed)
+        executed = execution.run(place or _open_workplace(job, scenario))
         if job.old_commit:
             from wicked_testing.pipeline.old_code import with_old_code
 

@@ -22,6 +22,7 @@ from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Session
 from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.pipeline.work_tree import WorkTree
+from wicked_testing.pipeline.workplace import Workplace
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.verdict.rules import conclude, judge_steps
 
@@ -115,9 +116,8 @@ def run_trial(
     operators = Operators(session.ledger.registry, config or session.ledger.config)
     in_tree = evolve(scenario, env={**tree.env, **scenario.env})
     recording = TestRecording(in_tree, tree.root, only, watch, stop_at_failure)
-    executed = Execution(in_tree, tree.root, operators, evidence, Progress(), recording=recording).run(
-        session.interrupts
-    )
+    execution = Execution(in_tree, tree.root, operators, evidence, Progress())
+    executed = execution.run(Workplace(in_tree, tree.root, session.interrupts, recording))
     sections = [
         mask_fields(step, evidence.secrets) for step in (executed.setup, *executed.steps, executed.cleanup) if step
     ]

@@ -16,6 +16,7 @@ from wicked_testing.model.text import ELLIPSIS, MASK
 from wicked_testing.pipeline.execution import Execution
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.session import Job, Session
+from wicked_testing.pipeline.workplace import Workplace
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.scenario.transcripts import write_shown
 
@@ -36,7 +37,8 @@ def find_update(session: Session, scenario: Scenario) -> Update:
     notes: list[str] = []
     with TemporaryDirectory(prefix="wicked-") as folder:
         operators, evidence = Operators(ledger.registry, ledger.config), EvidenceFolder(Path(folder), secrets)
-        executed = Execution(scenario, ledger.root, operators, evidence, Progress()).run(session.interrupts)
+        place = Workplace(scenario, ledger.root, session.interrupts)
+        executed = Execution(scenario, ledger.root, operators, evidence, Progress()).run(place)
         if executed.interrupted:
             return Update([], "", ["it was interrupted, and is left as it is"])
         results = {step.line: step for step in (executed.setup, *executed.steps, executed.cleanup) if step}

@@ -86,7 +86,7 @@ class Shell:
         self._sources: dict[str, Block] = {}
         self._offsets: dict[str, int] = {}
         self._declarations = Declarations()
-        self._closed = False
+        self._closed = self._starting = False
         self._trace = Trace(self._offsets, self._note_variables, self.folder)
         self._answer = b""
         self._answers = self._pipe(self._hear)
@@ -109,6 +109,10 @@ class Shell:
         for descriptor in (self._answers, self._traces, self._saved):
             os.close(descriptor)
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def warm_up(self) -> None:
+        """Let bash start while the caller does something else."""
+        self._start()
 
     def stop(self) -> None:
         """End the shell and all that it started. What was recorded can still be read."""
@@ -206,7 +210,14 @@ class Shell:
 
     def _alive(self) -> subprocess.Popen[bytes]:
         self._family.adopt_orphans()
-        return self._process if self._process and self._process.poll() is None else self._start()
+        process = self._process if self._process and self._process.poll() is None else self._start()
+        self._await_start(process)
+        return process
+
+    def _await_start(self, process: subprocess.Popen[bytes]) -> None:
+        if self._starting:
+            self._await_answer(process)
+            self._starting = False
 
     def _start(self) -> subprocess.Popen[bytes]:
         if self._process and self._process.stdin:
@@ -236,8 +247,9 @@ class Shell:
                 self.folder, self._root, self._traces, self._saved, self._answers, self._followed
             )
         )
-        self._await_answer(self._process)
+        self._starting = True
         if self._state:
+            self._await_start(self._process)
             (self.folder / "variables").unlink()
             start.rmdir()
         return self._process
