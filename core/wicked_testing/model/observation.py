@@ -64,6 +64,7 @@ class Observation:
     scripts: tuple[Script, ...] = ()
     caller: Block | None = None  # of a script
     unwatched: tuple[tuple[str, str], ...] = ()  # the name and text of code that it had another shell run
+    ended_at: str = ""  # the block's command that led to an `exit` in a sourced file
     looped: bool = False  # some `for … in` or `while read` had something to go through
 
     @cached_property

@@ -24,7 +24,7 @@ class Trace:
         self._previous: Transition | None = None
         self._entered: dict[Position, Position] = {}
         self._seen: dict[Transition, None] = {}  # a loop repeats the same few
-        self._looped = False
+        self._looped, self._ended_at = False, ""
         self.overflowed = False
 
     @property
@@ -56,13 +56,17 @@ class Trace:
                 last[place] = max(status, last.get(place, 0)) if "$" in place.command else status
                 (self._folder / name).unlink()
         errors = tuple((place, status) for place, status in last.items() if status >= 400)
-        return evolve(seen, failed_jobs=tuple(self._jobs), http_errors=errors, looped=self._looped)
+        return evolve(
+            seen, failed_jobs=tuple(self._jobs), http_errors=errors, looped=self._looped, ended_at=self._ended_at
+        )
 
     def _note(self, head: str, before: str = "", now: str = "") -> None:
         if head.startswith("J"):
             self._jobs[self._position(before or now), int(head[1:])] = None
         elif head.startswith("C") and len(self._headers) < MOST_TRANSITIONS:
             self._headers.append((self._position(now), Path(head[1:]).name))
+        elif head == "E":
+            self._ended_at = self._position(before).command
         elif head == "L":
             self._looped = True
         elif head.startswith("X"):

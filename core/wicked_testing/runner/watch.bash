@@ -1,6 +1,6 @@
 # The DEBUG trap, for blocks and for the project's scripts. It reports to the descriptor $__wt_trace:
 #   T  a status that is not zero, between two commands    J  a background job that failed    C  a file with curl's headers
-#   L  a loop has something to go through
+#   L  a loop has something to go through                 E  a sourced file ends the shell
 # Keep to what bash 3.2 has, and stay correct under any option that a block may set.
 
 # The last argument only keeps $_ as it was.
@@ -42,6 +42,7 @@ __wt_watch() {
         *)
             ((__wt_from == 0)) || __wt_slow_down
             [[ -n ${BASH_SOURCE[1]-} ]] || __wt_outside "$2"
+            case $BASH_SUBSHELL$BASH_COMMAND in 0exit | '0exit '*) __wt_report E "$__wt_before" "" ;; esac
             return 0 ;;
     esac
     __wt_also "$1"
@@ -119,6 +120,7 @@ __wt_watch_jobs() {
     fi
     case $BASH_COMMAND in
         wait | 'wait 2>'* | 'kill '[!-]* | 'kill -'[!0]* | 'pkill '* | exit | 'exit '* | 'builtin return $?') ;;
+        'wait $!' | 'wait "$!"') [[ -z $__wt_job ]] || builtin unset "__wt_jobs[$__wt_job]"; return 0 ;;
         'wait '*) __wt_jobs=(); return 0 ;;
         *) return 0 ;;
     esac

@@ -8,18 +8,24 @@ from wicked_testing.verdict.doubts import intent
 from wicked_testing.verdict.doubts.shell_commands import is_checker, is_speech
 
 _LOOP = re.compile(r"\bfor +\w+ +in\b[^\n;]*[$`*]|\bwhile\b[^\n;]*\bread\b")
-_LISTS_FILES = re.compile(r"\b(?:find|ls)\b|\*")
+_LISTS = re.compile(r"\b(?:find|ls)\b|\*|\[@\]|\bdone *<")
 # A list of what has changed, or of what is wrong, is often rightly empty. After `read ||`, the body can run unseen.
 _MAY_BE_EMPTY = re.compile(r"\b(?:[ef]?grep|rg|comm|diff|status)\b|-(?:newer|empty|mtime|size|perm|-others)\b|\|\|")
+# A pattern that matches nothing is given to the loop as it is, and this guard then skips it.
+_EXISTS = re.compile(r'\[\[? -[ef] "?\$\{?\w+\}?"? \]\]?')
+_GUARDED_PATTERN = re.compile(rf"\bfor +\w+ +in +\S*\*\.\w+[;\s]+do\s+{_EXISTS.pattern} *\|\| *continue\b")
 _INTERPRETERS = ("bash", "sh", "python", "python3", "node", "ruby", "php")
 
 
 def find_empty_loop(seen: Observation) -> Node | None:
     block = seen.block
-    if seen.exit_code or seen.looped or not seen.watched or block.kind != "bash" or not _LOOP.search(block.code):
+    if seen.exit_code or not seen.watched or block.kind != "bash" or not _LOOP.search(block.code):
         return None
-    if any(each.status and not re.search(r"\bread\b", each.before.command) for each in seen.transitions):
-        return None  # A listing that failed is a hidden failure.
+    failed = [each.before.command for each in seen.transitions if each.status]
+    skipped_pattern = any(map(_EXISTS.fullmatch, failed)) and _GUARDED_PATTERN.search(block.code)
+    # A listing that failed is a hidden failure.
+    if not skipped_pattern and (seen.looped or any(not re.search(r"\bread\b", command) for command in failed)):
+        return None
     top = parse(block.code)
     # Only these are sure to have been reached.
     statements = (node for chain in top.children for node in chain.children[0].children)
@@ -28,9 +34,11 @@ def find_empty_loop(seen: Observation) -> Node | None:
         return None
     body = _body(loop)
     others = [command for command in top.commands() if command not in body and not is_speech(command)]
-    conditions = (part.text for part in loop.children if part.role == "condition")
-    listing = " ".join([*loop.words, *conditions, *(command.text for command in others)])
-    if not _LISTS_FILES.search(listing) or _MAY_BE_EMPTY.search(listing):
+    inside = next(part for part in loop.children if part.role == "loop")
+    listing = " ".join([loop.text.replace(inside.text, ""), *(command.text for command in others)])
+    if not _LISTS.search(listing) or _MAY_BE_EMPTY.search(listing):
+        return None
+    if skipped_pattern and not _GUARDED_PATTERN.match(loop.text):
         return None
     return None if any(_decides(command, loop) for command in others) else loop
 
@@ -41,7 +49,7 @@ def _body(loop: Node) -> list[Node]:
 
 def _tests(command: Node) -> bool:
     """It is a check, or runs the file that the loop has come to."""
-    words = command.arguments[command.program in _INTERPRETERS :]
+    words = [word for word in command.arguments[command.program in _INTERPRETERS :] if not word.startswith("-")]
     return is_checker(command) or any("$" in word for word in words[:1])
 
 

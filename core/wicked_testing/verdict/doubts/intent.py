@@ -9,6 +9,8 @@ from wicked_testing.verdict.doubts import shell_commands as commands
 from wicked_testing.verdict.doubts.failures import Code, find_failures
 
 BROKEN_PIPE = re.compile(r"BrokenPipeError|\bEPIPE\b|Broken pipe")
+# As its last line, this gives status 1 to whoever sources the file.
+_MAIN_GUARD = r"(?m)^\[[^\n]*BASH_SOURCE[^\n]*\] *&&[^\n]*\s*\Z"
 _NOT_FOUND = 127
 _EXPECTED = re.compile(r"(?i)\bas (?:expected|it should|intended)|\b(?:correctly|rightly|properly)\b|\bexpected fail")
 _OPTIONAL = re.compile(
@@ -38,6 +40,10 @@ def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool
     if commands.seeks_trouble(command):
         is_relieved = re.match(r"(?i)\w+ \W*no(?:ne)?\b", _speech(_fallbacks(command)))
         return status == 1 and bool(is_relieved or not any(map(commands.raises_alarm, _fallbacks(command))))
+    if status == 1 and command.program in (".", "source"):
+        sourced = (text for name, text in seen.unwatched if command.arguments[-1].endswith(name))
+        if any(re.search(_MAIN_GUARD, text) for text in sourced):
+            return True
     is_optional = waved_on or "2>/dev/null" in command.text.replace("2> ", "2>")
     if status == _NOT_FOUND and not is_optional:
         return False

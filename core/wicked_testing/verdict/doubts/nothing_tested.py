@@ -92,10 +92,8 @@ def _from_empty_loop(observation: Observation) -> Doubt | None:
     block, loop = observation.block, find_empty_loop(observation)
     if not loop:
         return None
-    finding = f"`{one_line(loop.text)}` found no file, so its checks never ran"
-    return Doubt.of(
-        KIND, block.line + block.code.count("\n", 0, loop.start), finding, "Correct the path or the pattern"
-    )
+    finding = f"`{one_line(loop.text)}` had nothing to go through, so its checks never ran"
+    return Doubt.of(KIND, block.line + block.code.count("\n", 0, loop.start), finding, "Correct its list")
 
 
 def _empty_starts(runner: str, account: Account, block: Block) -> list[tuple[int, Summary]]:

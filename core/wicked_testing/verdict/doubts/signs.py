@@ -56,12 +56,13 @@ def signs_of_failure(seen: Observation) -> Iterator[Sign]:
         return
     if refusal := find_wrong_refusal(seen):
         command, said = refusal
-        finding = f"`{one_line(command.text)}` had to fail, but could not even start: `{one_line(said)}`"
+        finding = f"`{one_line(command.text)}` had to fail, but did so for another reason: `{one_line(said)}`"
         yield _line_of(block, command.text), finding, "Correct the cause, and check for the message that you expect"
     if seen.exit_code:
         return
     watched = [(each.name, each.seen.block.code) for each in seen.scripts if not each.seen.exit_code]
     yield from _vacuous_checks(seen)
+    yield from _ended_by_sourced_file(seen)
     for name, code in (each for each in [("", block.code), *watched, *seen.unwatched] if "while" in each[1]):
         for flag in intent.lost_flags(code):
             finding = f"`{one_line(flag.text)}` is in a loop behind a pipe, so its value is lost"
@@ -87,6 +88,16 @@ def signs_of_failure(seen: Observation) -> Iterator[Sign]:
 def _line_of(block: Block, text: str) -> int:
     before, found, _ = block.code.partition(text.split()[-1] if text.startswith("the ") else text)
     return block.line + (before.count("\n") if found else 0)
+
+
+def _ended_by_sourced_file(seen: Observation) -> Iterator[Sign]:
+    if not seen.ended_at.startswith((". ", "source ")):
+        return
+    called = list(parse(seen.block.code).commands())
+    last = next((each for each in reversed(called) if each.words[:2] == seen.ended_at.split()[:2]), None)
+    if last and any(each.start > last.end and not commands.only_talks(each) for each in called):
+        finding = f"`{one_line(last.text)}` ended the shell with `exit 0`, so the rest of the block did not run"
+        yield _line_of(seen.block, last.text), finding, "Use `return` in that file, or run it as a script"
 
 
 def _vacuous_checks(seen: Observation) -> Iterator[Sign]:

@@ -1,4 +1,4 @@
-"""Finds a command that had to fail, and failed only because it could not start."""
+"""Finds a command that had to fail, and failed only because it is missing or broken."""
 
 import re
 
@@ -9,9 +9,7 @@ from wicked_testing.verdict.doubts.shell_commands import is_look, is_test_runner
 
 _READ = 1 << 14
 _CANNOT_RUN = {"126", "127"}  # the shell's own exit codes
-_MAY_TELL = re.compile(
-    r"No such file|not found|Permission denied|No module named|Cannot find (?:module|package)|Syntax"
-)
+_MAY_TELL = r"No such file|not found|Permission denied|No module named|Cannot find|(?:Syntax|Name|Reference)Error"
 _NOT_LOADED = r"(?P<said>(?:No module named|Cannot find (?:module|package)) '?(?P<name>[^'\s]+)'?)"
 
 
@@ -20,7 +18,7 @@ def find_wrong_refusal(seen: Observation) -> tuple[Node, str] | None:
     if (
         not seen.stderr.size
         or intent.has_stated_checks(seen)
-        or not _MAY_TELL.search(errors := seen.stderr.excerpt(_READ))
+        or not re.search(_MAY_TELL, errors := seen.stderr.excerpt(_READ))
     ):
         return None
     demanded = sorted(intent.demanded_failures(seen), key=lambda node: node.start)
@@ -28,12 +26,12 @@ def find_wrong_refusal(seen: Observation) -> tuple[Node, str] | None:
     if seen.exit_code and _CANNOT_RUN.isdisjoint(wanted):  # A check of the exit code has asked for this.
         demanded += [each for chain in parse(seen.block.code).children[-1:] for each in chain.commands()]
     for command in demanded:
-        if not (is_look(command) or is_test_runner(command)) and (said := _why_it_did_not_start(command, errors)):
+        if not (is_look(command) or is_test_runner(command)) and (said := _find_breakage(command, errors)):
             return command, said
     return None
 
 
-def _why_it_did_not_start(command: Node, errors: str) -> str:
+def _find_breakage(command: Node, errors: str) -> str:
     """With no input to refuse, the step may be there to show that something is not installed."""
     program, *given = command.arguments or [""]
     reasons = [rf"(?<=: ){re.escape(program)}: (?:No such file or directory|command not found|Permission denied)"]
@@ -42,6 +40,8 @@ def _why_it_did_not_start(command: Node, errors: str) -> str:
         script, *given = given[given[0] == "-m" :] or [""]
         name = re.escape(script.rpartition("/")[2])
         reasons += [rf"can't open file '.*{name}'", rf'(?<={name}", line ).*\n(?: .*\n){{0,3}}SyntaxError: .*']
+    if is_script or "/" in program:
+        reasons.append(r"(?m:^)(?:Name|Reference)Error: .* is not defined")
     if not given or "--help" in given:
         return ""
     if found := re.search("|".join(reasons), errors):
