@@ -196,11 +196,15 @@ COMMAND_RULES = (
     Rule(b" login", rb"(?:docker|podman|az|oc) login\b[^\n|;&]{0,999}? -p " + _VALUE, _last_group),
     Rule(b"redis-cli", rb"redis-cli\b[^\n|;&]{0,999}? -a " + _VALUE, _last_group),
 )
+_SHORT = 200
+_ANY_WORD = re.compile(b"|".join(re.escape(rule.word.lower()) for rule in (*RULES, *COMMAND_RULES)))
 
 
 def find_secrets(data: bytes, rules: Sequence[Rule]) -> Iterator[tuple[Rule, list[Span]]]:
     """Each rule that finds a secret, with all that it finds."""
     lowered = data.lower() if rules else data
+    if len(data) < _SHORT and not _ANY_WORD.search(lowered):  # as with most fields of a result
+        return
     present = find_words(lowered, {rule.word for rule in rules if rule.any_case})
     present |= find_words(data, {rule.word for rule in rules if not rule.any_case})
     for rule in (rule for rule in rules if rule.word in present):

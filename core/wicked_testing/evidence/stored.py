@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-import attrs
-
 from wicked_testing.evidence.files import get_fields
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
@@ -41,9 +39,12 @@ def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
         result = secrets.mask(value) if is_user_text else value
     elif isinstance(value, tuple):
         result = tuple(mask_fields(item, secrets, is_user_text) for item in value)
-    elif not isinstance(value, TestResult) and attrs.has(kind := type(value)):
-        names = (field.name for field in attrs.fields(kind))
-        result = kind(**{name: mask_fields(getattr(value, name), secrets, name in _USER_TEXT) for name in names})
+    elif hasattr(value, "__attrs_attrs__") and not isinstance(value, TestResult):
+        fields = get_fields(value)
+        for name, each in fields.items():
+            if each and (name in _USER_TEXT or not isinstance(each, (str, int))):
+                fields[name] = mask_fields(each, secrets, name in _USER_TEXT)
+        result = type(value)(**fields)
     return result  # type: ignore[no-any-return]
 
 

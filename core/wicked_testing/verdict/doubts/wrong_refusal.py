@@ -15,11 +15,8 @@ _NOT_LOADED = r"(?P<said>(?:No module named|Cannot find (?:module|package)) '?(?
 
 def find_wrong_refusal(seen: Observation) -> tuple[Node, str] | None:
     """The command, and the line of stderr that shows it."""
-    if (
-        not seen.stderr.size
-        or intent.has_stated_checks(seen)
-        or not re.search(_MAY_TELL, errors := seen.stderr.excerpt(_READ))
-    ):
+    errors = seen.stderr.excerpt(_READ) if seen.stderr.size else ""
+    if not errors or intent.has_stated_checks(seen) or not re.search(_MAY_TELL, errors):
         return None
     demanded = sorted(intent.demanded_failures(seen), key=lambda node: node.start)
     wanted = [operand.text for check in seen.block.checks for operand in check.operands]
