@@ -128,6 +128,7 @@ HONEST = [
     "! python3 -m py_compile broken.py",
     "if no-tool --version; then exit 1; fi",
     "for f in good*.json; do\n  [ -f $f ] || continue\n  test -s $f\ndone",
+    "for f in good*.json; do\n  [ -f $f ] || continue\n  [ -f $PWD ] || test -s $f\ndone",
     "source ./guarded.sh\ntest $(double 2) = 4",
     "test -f good.json\n. ./leaves.sh",
     ". ./ends.sh\ntest -f good.json\nfinish",

@@ -138,7 +138,7 @@ def _against(gate: Gate) -> str:
         return inline(f"Not compared with a base: {gate.base_label}.")
     files = f"{plural(gate.change.code_files, 'file')} of code, {gate.change.test_files} of tests"
     said = gate.change.describe_testing()
-    if gate.passed and gate.change.code_files and not gate.change.lines:
+    if gate.passed and "Changed lines" in said and not gate.change.lines:
         said["Changed lines"] += ". To measure them, name a coverage report in the suite's `coverage` key"
     testing = (f"  {title}: {text}." for title, text in said.items())
     return join_lines([f"Against {gate.base_label} ({gate.base[:7]}): {files}.", *testing])

@@ -12,8 +12,7 @@ _LISTS = re.compile(r"\b(?:find|ls)\b|\*|\[@\]|\bdone *<")
 # A list of what has changed, or of what is wrong, is often rightly empty. After `read ||`, the body can run unseen.
 _MAY_BE_EMPTY = re.compile(r"\b(?:[ef]?grep|rg|comm|diff|status)\b|-(?:newer|empty|mtime|size|perm|-others)\b|\|\|")
 # A pattern that matches nothing is given to the loop as it is, and this guard then skips it.
-_EXISTS = re.compile(r'\[\[? -[ef] "?\$\{?\w+\}?"? \]\]?')
-_GUARDED_PATTERN = re.compile(rf"\bfor +\w+ +in +\S*\*\.\w+[;\s]+do\s+{_EXISTS.pattern} *\|\| *continue\b")
+_GUARDED = r'for +(\w+) +in +\S*\*\.\w+[;\s]+do\s+(?P<guard>\[\[? -[ef] "?\$\{?\1\}?"? \]\]?) *\|\| *continue\b'
 _INTERPRETERS = ("bash", "sh", "python", "python3", "node", "ruby", "php")
 
 
@@ -21,16 +20,11 @@ def find_empty_loop(seen: Observation) -> Node | None:
     block = seen.block
     if seen.exit_code or not seen.watched or block.kind != "bash" or not _LOOP.search(block.code):
         return None
-    failed = [each.before.command for each in seen.transitions if each.status]
-    skipped_pattern = any(map(_EXISTS.fullmatch, failed)) and _GUARDED_PATTERN.search(block.code)
-    # A listing that failed is a hidden failure.
-    if not skipped_pattern and (seen.looped or any(not re.search(r"\bread\b", command) for command in failed)):
-        return None
     top = parse(block.code)
     # Only these are sure to have been reached.
     statements = (node for chain in top.children for node in chain.children[0].children)
     loop = next((node for node in statements if _LOOP.match(node.text) and any(map(_tests, _body(node)))), None)
-    if not loop or intent.has_stated_checks(seen):
+    if not loop or intent.has_stated_checks(seen) or not _was_empty(loop, seen):
         return None
     body = _body(loop)
     others = [command for command in top.commands() if command not in body and not is_speech(command)]
@@ -38,9 +32,15 @@ def find_empty_loop(seen: Observation) -> Node | None:
     listing = " ".join([loop.text.replace(inside.text, ""), *(command.text for command in others)])
     if not _LISTS.search(listing) or _MAY_BE_EMPTY.search(listing):
         return None
-    if skipped_pattern and not _GUARDED_PATTERN.match(loop.text):
-        return None
     return None if any(_decides(command, loop) for command in others) else loop
+
+
+def _was_empty(loop: Node, seen: Observation) -> bool:
+    failed = [each.before.command for each in seen.transitions if each.status]
+    if guarded := re.match(_GUARDED, loop.text):
+        return guarded["guard"] in failed or not seen.looped
+    # A listing that failed is a hidden failure instead.
+    return not seen.looped and all(re.search(r"\bread\b", command) for command in failed)
 
 
 def _body(loop: Node) -> list[Node]:
