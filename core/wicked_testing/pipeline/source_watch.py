@@ -62,7 +62,7 @@ class SourceWatch:
     def stop(self) -> None:
         """Take what has changed since the last look for output, where it can be."""
         look, self._look = self._look, None
-        if look:
+        if look and (look.stamps.may_hide_more() or look.stamps.written()):
             source = self.sources.read()
             self._learn_outputs(look.content, source, find_differing(look.content.source.files, source.files))
 

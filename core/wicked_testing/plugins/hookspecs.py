@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import pluggy
 
-from wicked_testing.model.hosts import StopEvent, StopScript
-
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from pathlib import Path
@@ -17,7 +15,7 @@ if TYPE_CHECKING:
     from wicked_testing.model.console import Console, ConsoleRule
     from wicked_testing.model.event import Event, RunHistory
     from wicked_testing.model.gate import Gate
-    from wicked_testing.model.hosts import Host, Launch, Role, Scope, StopHook
+    from wicked_testing.model.hosts import Host, Launch, Role, Scope, StopEvent, StopHook, StopScript
     from wicked_testing.model.index import Index
     from wicked_testing.model.lines import LineReport
     from wicked_testing.model.mutants import Mutant
