@@ -18,7 +18,6 @@ class EvidenceFolder:
         self.path = path
         self.secrets = secrets
         self._claimed: set[str] = set()
-        self._made: set[str] = set()  # folders
 
     def claim(self, prefix: str, name: str) -> str:
         """A free path under artifacts/. The prefix also keeps a host's instruction files, like AGENTS.md, inert."""
@@ -48,8 +47,6 @@ class EvidenceFolder:
     def write_bytes(self, relative: str, chunks: Iterable[bytes], mode: int = 0o666) -> None:
         path = self.path / relative
         with explain_write_errors(path):
-            if (folder := relative.rpartition("/")[0]) not in self._made:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                self._made.add(folder)
+            path.parent.mkdir(parents=True, exist_ok=True)
             with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
                 file.writelines(chunks)

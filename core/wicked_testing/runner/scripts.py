@@ -1,7 +1,6 @@
 """The shell code that a block led to: scripts that inner.bash watched, and code in other shells, which is only read."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +22,7 @@ _SILENCE = Subject.of("")
 def take_watched(folder: Path) -> Iterator[Script]:
     """Their files are removed. A script that was called many times in the same way is given once."""
     seen: set[bytes] = set()
-    for path in (folder / name for name in sorted(os.listdir(folder)) if name.startswith("script-")):  # noqa: PTH208
+    for path in sorted(folder.glob("script-*")):
         data = path.read_bytes()
         path.unlink()
         if data.count(b"\0") < 2 or data in seen or len(seen) >= _MOST_SCRIPTS:

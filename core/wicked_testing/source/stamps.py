@@ -5,14 +5,12 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from operator import attrgetter
 from pathlib import Path
 
 Stamp = tuple[int, int, int, int] | None  # size, inode and two times; None for a file that is gone
 
-_read_stamp: Callable[[os.stat_result], Stamp] = attrgetter("st_size", "st_ino", "st_mtime_ns", "st_ctime_ns")
 _SECOND = 10**9
 _SHORTEST_PAUSE = 0.005
 _MOST_COMPARED = 1 << 24  # bytes of one file
@@ -27,16 +25,12 @@ class Stamps:
         started = time.monotonic()
         self._files = {path: self._stamp(path) for path in paths}
         self._pause = _pause_after(started)
-        self._full_paths = [os.fsencode(f"{root}/{path}") for path in self._files]
         self._folders = {folder: self._stamp(folder) for folder in _folders_of(paths)}
         stamps = (*self._files.values(), *self._folders.values())
         self._unsettled = any(is_recent(stamp[3], read_at) for stamp in stamps if stamp)
 
     def written(self) -> set[str]:
         """The files that were written or removed since, even with the same content."""
-        with suppress(OSError):  # The usual answer, with no call into Python for each file.
-            if list(map(_read_stamp, map(os.lstat, self._full_paths))) == list(self._files.values()):
-                return set()
         return {path for path, stamp in self._files.items() if self._stamp(path) != stamp}
 
     def may_hide_more(self) -> bool:
@@ -80,9 +74,10 @@ class Stamps:
 
     def _stamp(self, path: str) -> Stamp:
         try:
-            return _read_stamp(os.lstat(f"{self._root}/{path}"))
+            status = os.lstat(f"{self._root}/{path}")
         except OSError:
             return None
+        return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _pause_after(look_started: float) -> float:
