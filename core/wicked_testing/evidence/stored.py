@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
+import attrs
+
 from wicked_testing.evidence.files import get_fields
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
@@ -39,7 +41,7 @@ def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
         result = secrets.mask(value) if is_user_text else value
     elif isinstance(value, tuple):
         result = tuple(mask_fields(item, secrets, is_user_text) for item in value)
-    elif hasattr(value, "__attrs_attrs__") and not isinstance(value, TestResult):
+    elif attrs.has(type(value)) and not isinstance(value, TestResult):
         fields = get_fields(value)
         for name, each in fields.items():
             if each and (name in _USER_TEXT or not isinstance(each, (str, int))):

@@ -149,6 +149,11 @@ class Scenario:
         return [check for step in self.sections for check in step.all_checks]
 
     @property
+    def code(self) -> str:
+        """That of every block, in the order that they run."""
+        return "\n".join(block.code for step in self.sections for block in step.blocks)
+
+    @property
     def sections(self) -> tuple[Step, ...]:
         """Setup, the steps and Cleanup, in the order that they run."""
         return tuple(step for step in (self.setup, *self.steps, self.cleanup) if step)

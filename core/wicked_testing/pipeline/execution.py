@@ -77,7 +77,7 @@ class Execution:
         self._evidence, self._progress = evidence, progress
         self._agent = agent
         self._kept: dict[str, Subject] = {}
-        self._code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
+        self._code = scenario.code
         self._code_done = 0
         self._at_line_start = True
 

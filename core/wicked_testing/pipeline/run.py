@@ -30,7 +30,6 @@ from wicked_testing.pipeline.test_recording import TestRecording
 from wicked_testing.pipeline.workplace import Workplace, next_depth
 from wicked_testing.plugins.operators import Operators
 from wicked_testing.runner.shell import find_bash
-from wicked_testing.shell_syntax.plain import may_run_code
 from wicked_testing.verdict.rules import VerdictLimit, open_questions, vouching_questions
 
 if TYPE_CHECKING:
@@ -59,8 +58,7 @@ def begin(job: Job) -> LiveRun:
 
 def _open_workplace(job: Job, scenario: Scenario) -> Workplace:
     session, root = job.session, job.session.ledger.root
-    session.watch.start()
-    changed = session.find_changed_code() if may_run_code(scenario) else None
+    changed = session.find_changed_code(scenario)
     recording = TestRecording(scenario, root, watch=changed.watch(scenario.inputs) if changed else None)
     return Workplace(scenario, root, session.interrupts, recording)
 
@@ -75,7 +73,7 @@ def execute(job: Job, live: LiveRun, place: Workplace | None = None) -> Pending:
 
         scenario = with_plan(scenario, job.plan, operators.problem)
         _write_plan(evidence, job.plan, scenario)
-    changed = session.find_changed_code() if may_run_code(scenario) else None
+    changed = session.find_changed_code(scenario)
     with session.watch.undone_edits() as undone:
         reviewed = job.plan is not None and bool(open_questions(job.scenario, scenario) or job.agent)
         execution = Execution(scenario, ledger.root, operators, evidence, session.progress, job.agent, reviewed)

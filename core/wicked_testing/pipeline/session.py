@@ -16,6 +16,7 @@ from wicked_testing.pipeline.known_secrets import project_secrets, with_scenario
 from wicked_testing.pipeline.progress import Progress
 from wicked_testing.pipeline.source_watch import SourceWatch
 from wicked_testing.runner.interrupts import Interrupts
+from wicked_testing.shell_syntax.plain import may_run_code
 from wicked_testing.source.git import resolve_commit
 from wicked_testing.source.kinds import is_env_file
 
@@ -64,9 +65,11 @@ class Session:
         """The project's. They are shared, so a run learns into a copy."""
         return project_secrets(self.ledger.root, filter(is_env_file, self.watch.start().source.files))
 
-    def find_changed_code(self) -> "ChangedCode | None":
-        """The lines that the next run is to measure. None when there is no base, or no changed file of code."""
+    def find_changed_code(self, scenario: Scenario) -> "ChangedCode | None":
+        """The lines that its next run is to measure. None with no base, no changed code, or nothing that runs code."""
         content = self.watch.start()
+        if not may_run_code(scenario):
+            return None
         if content.source.commit and content.fingerprint() not in self._changed:
             from wicked_testing.pipeline.changed_code import find_lines_to_measure
 

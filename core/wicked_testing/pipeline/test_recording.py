@@ -35,7 +35,7 @@ class TestRecording:
     def prepare(self, scratch: Path, env: Mapping[str, str]) -> dict[str, str]:
         """The shell's environment, with what the plugins add."""
         found, shared = dict(env), scratch / "runners"
-        code = "\n".join(block.code for step in self._scenario.sections for block in step.blocks)
+        code = self._scenario.code
         for name in installed_runners().names if may_run_code(self._scenario) else ():
             results = shared / "results" / name
             results.mkdir(parents=True)

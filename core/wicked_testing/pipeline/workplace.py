@@ -40,7 +40,7 @@ class Workplace:
                 root.mkdir()
             env = {**without_hook_variables(os.environ), **scenario.env, DEPTH: str(next_depth()), "PWD": str(root)}
             env.pop("WICKED_TESTING_POSTGRES_URL", None)  # A step may print its environment.
-            code = "\n".join(block.code for step in scenario.sections for block in step.blocks)
+            code = scenario.code
             shell = Shell(root, env, interrupts, secret_variables(code), self.recording.prepare)
             self.shell = stack.enter_context(shell)
             if code and not scenario.manual:

@@ -8,6 +8,7 @@ from wicked_testing.model.result import Doubt
 from wicked_testing.model.scenario import Block
 from wicked_testing.model.text import one_line
 from wicked_testing.plugins.runners import installed_runners
+from wicked_testing.shell_syntax.plain import has_jobs
 from wicked_testing.verdict.doubts import output_origin
 from wicked_testing.verdict.doubts.empty_loops import find_empty_loop
 from wicked_testing.verdict.doubts.expectations import expected_text
@@ -47,7 +48,7 @@ def _is_excused(gap: Gap, observation: Observation, account: Account) -> bool:
         return True
     if gap.finding == UNFINISHED:
         # It was meant to be stopped or to go on, or a filter may have dropped its totals.
-        stopped = observation.exit_code or re.search(r"(?<![&>|])&(?![&>])|\btimeout\b", block.code)
+        stopped = observation.exit_code or has_jobs(block.code) or re.search(r"\btimeout\b", block.code)
         if stopped or (gap.line and re.search(r"\| *(?:head|[efz]?grep|rg|sed|awk|cut)\b", block.code)):
             return True
     if not gap.line:

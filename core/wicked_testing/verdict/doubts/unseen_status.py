@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from wicked_testing.model.observation import Observation, Position, Transition
 from wicked_testing.model.scenario import Block
+from wicked_testing.shell_syntax.plain import has_jobs
 from wicked_testing.shell_syntax.tree import Node, parse
 from wicked_testing.verdict.doubts import intent
 from wicked_testing.verdict.doubts.expectations import expects_failure, reads_as_failure
@@ -24,7 +25,7 @@ SUPPOSED = Transition(_NOWHERE, _NOWHERE, 1, (0,))
 
 
 def may_hide(block: Block) -> bool:
-    return block.kind == "bash" and bool(re.search(r"(?<![&>|])&(?![&>])|sh +-|\btrap\b", block.code))
+    return block.kind == "bash" and (has_jobs(block.code) or bool(re.search(r"sh +-|\btrap\b", block.code)))
 
 
 def find_unseen(code: Code, observation: Observation) -> Iterator[tuple[Node, Loss]]:
