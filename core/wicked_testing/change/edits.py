@@ -118,6 +118,8 @@ class Change:
     @cached_property
     def edits(self) -> list[Edit]:
         """With `sources`, the files that hold no such edit are remembered, which saves loading the runner plugins."""
+        if not self.files:
+            return []
         installation = stamp_installation()
         known = self._sources.recall("code").get(installation, {}) if self._sources else {}
         wanted = dict(self._classify(known))
