@@ -13,8 +13,8 @@ from wicked_testing.data import data_folder
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.stored import read_result
 from wicked_testing.ledger.audit import audit_run
-from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.runs import conclude_dead_runs, evidence_folder, find_run
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
+from wicked_testing.ledger.runs import conclude_dead_runs, find_run
 from wicked_testing.model.plan import Plan
 from wicked_testing.model.review import Attestation, Review
 from wicked_testing.model.scenario import Scenario

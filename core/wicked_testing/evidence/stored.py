@@ -9,13 +9,12 @@ import attrs
 from wicked_testing.evidence.files import get_fields
 from wicked_testing.evidence.folder import EvidenceFolder
 from wicked_testing.evidence.secrets import Secrets
+from wicked_testing.evidence.summary import FORMAT, SUMMARY, UNREADABLE, read_summary
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.tests import TestResult
 
 T = TypeVar("T")
 
-SUMMARY = "evidence.json"
-_FORMAT = "2.0"
 # Only these hold text from a scenario or its output. A secret that equals a word of ours must not alter a verdict,
 # and names and ids are how runs are found.
 _USER_TEXT = {
@@ -56,7 +55,7 @@ def write_result(evidence: EvidenceFolder, run: RunResult) -> None:
     files = [f"{step.label}.json" for step in run.sections]
     for name, step in zip(files, run.sections, strict=True):
         evidence.write_json(name, get_fields(step))
-    evidence.write_json(SUMMARY, {"schema_version": _FORMAT, **summary, "step_files": files})
+    evidence.write_json(SUMMARY, {"schema_version": FORMAT, **summary, "step_files": files})
 
 
 def read_result(folder: Path) -> RunResult | None:
@@ -64,11 +63,9 @@ def read_result(folder: Path) -> RunResult | None:
     from wicked_testing.model.convert import structure
 
     try:
-        summary = json.loads((folder / SUMMARY).read_bytes())
-        if summary["schema_version"] != _FORMAT:
-            return None
+        summary = read_summary(folder)
         steps = {name: json.loads((folder / Path(name).name).read_bytes()) for name in summary["step_files"]}
         ends = {name: steps.pop(f"{name}.json", None) for name in ("setup", "cleanup")}
         return structure({**summary, **ends, "steps": list(steps.values())}, RunResult)
-    except (OSError, ValueError, LookupError, TypeError):
+    except UNREADABLE:
         return None

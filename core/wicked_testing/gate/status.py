@@ -11,8 +11,7 @@ from wicked_testing.gate.content import ContentReader, Patterns
 from wicked_testing.gate.order import Run, not_replaced, pick_latest
 from wicked_testing.gate.scope import Item, hash_definition, hash_settings, read_scope
 from wicked_testing.ledger.audit import audit_run
-from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.runs import evidence_folder
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.index import Record
 from wicked_testing.source.globs import Globs

@@ -11,8 +11,8 @@ from wicked_testing.gate.against_base import only_checks
 from wicked_testing.gate.promises import Promises
 from wicked_testing.gate.status import Status
 from wicked_testing.ledger.comparisons import comparison_key
+from wicked_testing.ledger.ledger import evidence_folder
 from wicked_testing.ledger.mutants import MutantResults
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.change import ChangedLines, Line, NewTest
 from wicked_testing.model.lines import LineReport, merge_line_reports
 from wicked_testing.model.tests import TestResult

@@ -6,10 +6,9 @@ from typing import TypedDict
 from wicked_testing.evidence.verify import find_damage, read_manifest
 from wicked_testing.ledger.comparisons import damaged_comparisons
 from wicked_testing.ledger.config import CONFIG
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.ledger.opening import open_ledger
 from wicked_testing.ledger.records import is_id
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.index import Record
 
 

@@ -262,3 +262,8 @@ class Ledger:
             yield
         except IndexUnavailableError as error:
             self.warn(f"{error.message} Records are kept as JSON only.")
+
+
+def evidence_folder(ledger: Ledger, run_id: str) -> Path:
+    """Always inside the store, whatever path a record names."""
+    return ledger.folder / "evidence" / run_id

@@ -14,9 +14,9 @@ from wicked_testing.ledger.audit import audit_records
 from wicked_testing.ledger.catch_up import read_entry, record_files
 from wicked_testing.ledger.comparisons import damaged_comparisons, read_comparison, stored_keys, write_comparison
 from wicked_testing.ledger.config import FOLDER, read_config_file, refuse_if_newer
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.ledger.records import REFERENCES, TABLES
-from wicked_testing.ledger.runs import conclude_dead_runs, evidence_folder
+from wicked_testing.ledger.runs import conclude_dead_runs
 from wicked_testing.model.index import SCHEMA_VERSION, Record
 
 Tables = dict[str, dict[str, Record]]

@@ -4,9 +4,8 @@ import shutil
 from collections.abc import Iterable
 
 from wicked_testing.evidence.manifest import walk_files
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.ledger.records import is_id
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.ledger.sources import Sources
 from wicked_testing.model.clock import timestamp
 

@@ -6,8 +6,7 @@ from attrs import asdict, evolve
 
 from wicked_testing.evidence.stored import read_result
 from wicked_testing.ledger.audit import audit_records
-from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.runs import evidence_folder
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import AuditedRun, RunResult, Seal
 from wicked_testing.model.verdicts import Verdict

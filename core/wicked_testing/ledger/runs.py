@@ -22,17 +22,12 @@ from wicked_testing.evidence.files import explain_write_errors
 from wicked_testing.evidence.manifest import MANIFEST
 from wicked_testing.evidence.verify import read_manifest, sealed_facts
 from wicked_testing.ledger.config import FOLDER
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.ledger.records import is_id
 from wicked_testing.ledger.sequence import next_tick
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.index import Record
-
-
-def evidence_folder(ledger: Ledger, run_id: str) -> Path:
-    """Always inside the store, whatever path a record names."""
-    return ledger.folder / "evidence" / run_id
 
 
 class LiveRun:

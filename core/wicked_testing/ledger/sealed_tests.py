@@ -3,9 +3,8 @@
 from typing import NamedTuple, get_args
 
 from wicked_testing.evidence.test_results import read_tests
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.ledger.results import result_of
-from wicked_testing.ledger.runs import evidence_folder
 from wicked_testing.model.console import UNFINISHED
 from wicked_testing.model.facts import RunFacts
 from wicked_testing.model.index import Record

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from wicked_testing.evidence.stored import read_result
 from wicked_testing.evidence.test_results import read_tests
-from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.runs import evidence_folder
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import StepResult
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from wicked_testing.ledger.ledger import Ledger
+from wicked_testing.evidence.summary import was_rejected
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
 from wicked_testing.model.index import Record
 from wicked_testing.oracle.catalogue import Filters
 from wicked_testing.oracle.filters import Known
@@ -175,19 +176,10 @@ class Trends:
         view, chosen = self._known.view, {"project": key[0], "scenario": key[1], "since": since}
         rejected: Counter[tuple[str, str]] = Counter()
         for run in self._ask("runs_by_status", **chosen, status="failed", limit=_MOST_REVIEWED):
-            if self._was_rejected(run["id"]) and (record := view.get("runs", run["id"])):
+            if was_rejected(evidence_folder(self._ledger, run["id"])) and (record := view.get("runs", run["id"])):
                 rejected[record.get("source_fingerprint", ""), record.get("scenario_sha256", "")] += 1
         left = (g | {"failed": g["failed"] - rejected[g["source_fingerprint"], g["scenario_sha256"]]} for g in groups)
         return [group for group in left if group["failed"] > 0]
-
-    def _was_rejected(self, run_id: str) -> bool:
-        if self._known.view.verdict_of(run_id).get("reviewer", "wicked-testing") == "wicked-testing":
-            return False
-        from wicked_testing.evidence.stored import read_result
-        from wicked_testing.ledger.runs import evidence_folder
-
-        result = read_result(evidence_folder(self._ledger, run_id))
-        return bool(result and any(answer.verdict == "FAIL" for answer in result.answers))
 
     def _recent(self, query: str, window: int) -> dict[Key, list[Record]]:
         runs = sorted(self._ask(query, window=window), key=lambda run: run["started_at"])

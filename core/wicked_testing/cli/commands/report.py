@@ -14,8 +14,8 @@ from wicked_testing.errors import WickedError
 from wicked_testing.evidence.test_results import read_tests
 from wicked_testing.gate.rules import judge
 from wicked_testing.gate.status import Statuses
-from wicked_testing.ledger.ledger import Ledger
-from wicked_testing.ledger.runs import evidence_folder, find_run
+from wicked_testing.ledger.ledger import Ledger, evidence_folder
+from wicked_testing.ledger.runs import find_run
 from wicked_testing.model.gate import Gate
 from wicked_testing.model.index import Record
 from wicked_testing.model.result import AuditedRun

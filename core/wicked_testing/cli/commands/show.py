@@ -14,7 +14,8 @@ from wicked_testing.cli.project import open_project
 from wicked_testing.evidence.stored import read_result
 from wicked_testing.evidence.verify import read_manifest
 from wicked_testing.ledger.audit import audit_run
-from wicked_testing.ledger.runs import evidence_folder, find_run
+from wicked_testing.ledger.ledger import evidence_folder
+from wicked_testing.ledger.runs import find_run
 from wicked_testing.model.result import RunResult
 from wicked_testing.model.subject import Subject
 from wicked_testing.model.text import inline, one_line
