@@ -43,7 +43,7 @@ class Session:
         self.progress = progress or Progress()
         self.settings = hash_settings(ledger.config)
         self.interrupts = Interrupts()
-        self.watch = SourceWatch(ledger, (scenario.path for scenario in scenarios))
+        self.watch = SourceWatch(ledger, [scenario.path for scenario in scenarios])
         self.old_commit = resolve_commit(ledger.root, fails_on) if fails_on else None
         self._changed: dict[str, ChangedCode | None] = {}
 
@@ -55,6 +55,7 @@ class Session:
         self.interrupts.__exit__()
         if kind is None:
             self.watch.stop()
+        self.watch.close()
 
     @property
     def interrupted(self) -> bool:

@@ -1,7 +1,7 @@
 """Follows the source through a command's runs: what each one tested, and which files are only its output."""
 
 import time
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Set
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -14,9 +14,11 @@ from wicked_testing.model.facts import RunFacts
 from wicked_testing.source import kinds
 from wicked_testing.source.fingerprint import find_differing
 from wicked_testing.source.listing import Source
+from wicked_testing.source.notices import Notices
 from wicked_testing.source.stamps import Stamps
 
 _MOST_NAMED = 100
+_MANY_LOOKS = 5000  # at one file each. Fewer take less time than notices do.
 
 
 class _Look(NamedTuple):
@@ -27,9 +29,10 @@ class _Look(NamedTuple):
 class SourceWatch:
     """One run's end is the next one's start, so that no change falls between them."""
 
-    def __init__(self, ledger: Ledger, scenario_paths: Iterable[str] = ()) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, scenario_paths: Collection[str] = ()) -> None:
+        self._ledger, self._runs = ledger, len(scenario_paths)
         self._reader = ContentReader(ledger, scenario_paths)
+        self._notices = Notices(ledger.root)
         self.sources = self._reader.sources
         self._look: _Look | None = None
 
@@ -65,6 +68,10 @@ class SourceWatch:
         if look and (look.stamps.may_hide_more() or look.stamps.written()):
             source = self.sources.read()
             self._learn_outputs(look.content, source, find_differing(look.content.source.files, source.files))
+        self.close()
+
+    def close(self) -> None:
+        self._notices.close()
 
     def _started(self) -> _Look:
         if not self._look:
@@ -73,7 +80,8 @@ class SourceWatch:
         return self._look
 
     def _look_at(self, source: Source, read_at: int) -> _Look:
-        return _Look(self._reader.content_of(source), Stamps(self._ledger.root, source.files, read_at))
+        notices = self._notices if len(source.files) * self._runs >= _MANY_LOOKS else None
+        return _Look(self._reader.content_of(source), Stamps(self._ledger.root, source.files, read_at, notices))
 
     def _learn_outputs(
         self, before: Content, after: Source, changed: Collection[str], name: str = "", touched: Set[str] = frozenset()

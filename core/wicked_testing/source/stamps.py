@@ -5,11 +5,15 @@ import os
 import stat
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-Stamp = tuple[int, int, int, int] | None  # size, inode and two times; None for a file that is gone
+if TYPE_CHECKING:
+    from wicked_testing.source.notices import Notices
+
+Stamp = tuple[int, int, int, int, int] | None  # size, inode, two times and links; None for a file that is gone
 
 _SECOND = 10**9
 _SHORTEST_PAUSE = 0.005
@@ -18,9 +22,12 @@ _PAUSE_PER_LOOK = 20  # so that looking takes a twentieth of one core at most
 
 
 class Stamps:
-    """The status of files and of their folders, taken just after they were read at `read_at`, in nanoseconds."""
+    """The status of files and of their folders, taken just after they were read at `read_at`, in nanoseconds.
 
-    def __init__(self, root: Path, paths: Collection[str], read_at: int) -> None:
+    With `notices`, a file is looked at as soon as it is written, and a quick run that wrote nothing needs no look.
+    """
+
+    def __init__(self, root: Path, paths: Collection[str], read_at: int, notices: "Notices | None" = None) -> None:
         self._root = root
         started = time.monotonic()
         self._files = {path: self._stamp(path) for path in paths}
@@ -28,10 +35,19 @@ class Stamps:
         self._folders = {folder: self._stamp(folder) for folder in _folders_of(paths)}
         stamps = (*self._files.values(), *self._folders.values())
         self._unsettled = any(is_recent(stamp[3], read_at) for stamp in stamps if stamp)
+        # A write through a file's other name gives no notice here.
+        self._notices = None if any(stamp and stamp[4] > 1 for stamp in self._files.values()) else notices
+        self._following = False
+        self._quiet = False  # The last look found nothing, and no notice has come since.
 
     def written(self) -> set[str]:
         """The files that were written or removed since, even with the same content."""
-        return {path for path, stamp in self._files.items() if self._stamp(path) != stamp}
+        self._take_notices()
+        if self._quiet:
+            return set()
+        found = {path for path, stamp in self._files.items() if self._stamp(path) != stamp}
+        self._quiet = self._following and not found
+        return found
 
     def may_hide_more(self) -> bool:
         """True when a file may have been added, or changed within one tick of the clock."""
@@ -42,6 +58,10 @@ class Stamps:
         """At its end, the set holds the files that had other content for a while, as under `git stash`."""
         seen: set[tuple[str, int, bytes]] = set()
         undone: set[str] = set()
+        self._take_notices()
+        if self._notices and not self._following:
+            self._following = self._notices.follow(self._folders)
+            self._notices = self._notices if self._following else None
         stop = threading.Event()
         thread = threading.Thread(target=self._poll, args=(stop, seen), daemon=True)
         thread.start()
@@ -54,15 +74,28 @@ class Stamps:
         undone.update(path for path, size, digest in seen if self._hash_start(path, size) != (size, digest))
 
     def _poll(self, stop: threading.Event, seen: set[tuple[str, int, bytes]]) -> None:
-        known, pause = dict(self._files), self._pause
-        while not stop.wait(pause):
-            started = time.monotonic()
-            for path, before in known.items():
-                if (stamp := self._stamp(path)) != before:
-                    known[path] = stamp
+        changed: dict[str, Stamp] = {}
+
+        def look_at(paths: Iterable[str]) -> None:
+            for path in paths:
+                if (stamp := self._stamp(path)) != changed.get(path, self._files[path]):
+                    changed[path] = stamp
                     size, digest = self._hash_start(path, _MOST_COMPARED)
                     seen.update([(path, size, digest)] if size else [])
-            pause = _pause_after(started)
+
+        next_look = time.monotonic() + self._pause
+        while not stop.wait(_SHORTEST_PAUSE if self._following else next_look - time.monotonic()):
+            look_at(self._take_notices() & self._files.keys())
+            if (started := time.monotonic()) >= next_look:
+                self._quiet = False  # A run that is this long can afford a look at its end too.
+                look_at(self._files)
+                next_look = time.monotonic() + _pause_after(started)
+
+    def _take_notices(self) -> set[str]:
+        paths = self._notices.take() if self._notices and self._following else None
+        self._following = paths is not None
+        self._quiet &= paths == set()
+        return paths or set()
 
     def _hash_start(self, path: str, size: int) -> tuple[int, bytes]:
         data = b""
@@ -77,7 +110,7 @@ class Stamps:
             status = os.lstat(f"{self._root}/{path}")
         except OSError:
             return None
-        return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+        return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_nlink
 
 
 def _pause_after(look_started: float) -> float:
