@@ -45,8 +45,12 @@ class EvidenceFolder:
             self.write_bytes(relative, chain(*parts, [CUT_NOTICE] if subject.cut else []), subject.mode)
 
     def write_bytes(self, relative: str, chunks: Iterable[bytes], mode: int = 0o666) -> None:
-        path = self.path / relative
+        path, flags = f"{self.path}/{relative}", os.O_WRONLY | os.O_CREAT | os.O_TRUNC
         with explain_write_errors(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
+            try:
+                descriptor = os.open(path, flags, mode)
+            except FileNotFoundError:
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
+                descriptor = os.open(path, flags, mode)
+            with os.fdopen(descriptor, "wb") as file:
                 file.writelines(chunks)

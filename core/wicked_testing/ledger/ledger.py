@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -35,6 +35,11 @@ class _Staged(NamedTuple):
     record: Record
     previous: Record | None
     file: Path
+
+
+@lru_cache(64)  # A run asks for its few records twenty times, and pathlib is slow.
+def _record_path(folder: Path, table: str, record_id: str) -> Path:
+    return folder / table / f"{record_id}.json"
 
 
 def warn_on_stderr(message: str) -> None:
@@ -254,7 +259,7 @@ class Ledger:
 
     def _path(self, table: str, record_id: str) -> Path:
         records.check_place(table, record_id)
-        return self.folder / table / f"{record_id}.json"
+        return _record_path(self.folder, table, record_id)
 
     @contextmanager
     def _index_is_optional(self) -> Iterator[None]:

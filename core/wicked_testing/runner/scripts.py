@@ -1,6 +1,7 @@
 """The shell code that a block led to: scripts that inner.bash watched, and code in other shells, which is only read."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,7 +23,7 @@ _SILENCE = Subject.of("")
 def take_watched(folder: Path) -> Iterator[Script]:
     """Their files are removed. A script that was called many times in the same way is given once."""
     seen: set[bytes] = set()
-    for path in sorted(folder.glob("script-*")):
+    for path in _list_watched(folder):
         data = path.read_bytes()
         path.unlink()
         if data.count(b"\0") < 2 or data in seen or len(seen) >= _MOST_SCRIPTS:
@@ -35,6 +36,12 @@ def take_watched(folder: Path) -> Iterator[Script]:
             block, trace.exit_code, _SILENCE, _SILENCE, (), trace.transitions, {ScriptTrace.SOURCE: block}
         )
         yield Script(name.decode(errors="replace"), trace.with_statuses(observation))
+
+
+def _list_watched(folder: Path) -> list[Path]:
+    with suppress(FileNotFoundError):  # A step may empty TMPDIR.
+        return [folder / name for name in sorted(os.listdir(folder)) if name.startswith("script-")]  # noqa: PTH208
+    return []
 
 
 def read_unwatched(code: str, folder: Path) -> Iterator[tuple[str, str]]:

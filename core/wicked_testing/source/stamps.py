@@ -5,6 +5,7 @@ import os
 import stat
 import threading
 import time
+from _thread import start_new_thread
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -62,18 +63,18 @@ class Stamps:
         if self._notices and not self._following:
             self._following = self._notices.follow(self._folders)
             self._notices = self._notices if self._following else None
-        stop = threading.Event()
-        thread = threading.Thread(target=self._poll, args=(stop, seen), daemon=True)
-        thread.start()
+        stop, looking = threading.Event(), threading.Lock()
+        # Thread would wait for its start and its end, though most quick runs are over before its first look.
+        start_new_thread(self._poll, (stop, looking, seen))
         try:
             yield undone
         finally:
-            stop.set()
-            thread.join()
+            with looking:
+                stop.set()
         # A file that was only being written again, with the same content, always held the start of that content.
         undone.update(path for path, size, digest in seen if self._hash_start(path, size) != (size, digest))
 
-    def _poll(self, stop: threading.Event, seen: set[tuple[str, int, bytes]]) -> None:
+    def _poll(self, stop: threading.Event, looking: threading.Lock, seen: set[tuple[str, int, bytes]]) -> None:
         changed: dict[str, Stamp] = {}
 
         def look_at(paths: Iterable[str]) -> None:
@@ -85,11 +86,14 @@ class Stamps:
 
         next_look = time.monotonic() + self._pause
         while not stop.wait(_SHORTEST_PAUSE if self._following else next_look - time.monotonic()):
-            look_at(self._take_notices() & self._files.keys())
-            if (started := time.monotonic()) >= next_look:
-                self._quiet = False  # A run that is this long can afford a look at its end too.
-                look_at(self._files)
-                next_look = time.monotonic() + _pause_after(started)
+            with looking:
+                if stop.is_set():
+                    return
+                look_at(self._take_notices() & self._files.keys())
+                if (started := time.monotonic()) >= next_look:
+                    self._quiet = False  # A run that is this long can afford a look at its end too.
+                    look_at(self._files)
+                    next_look = time.monotonic() + _pause_after(started)
 
     def _take_notices(self) -> set[str]:
         paths = self._notices.take() if self._notices and self._following else None
