@@ -38,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def program(*first: str) -> int:
     """`main` in a process of its own. Left alone, the collector would take a tenth of a short command."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     _open_closed_streams()
     code = main([*first, *sys.argv[1:]])
     gc.freeze()

@@ -37,9 +37,9 @@ class _Staged(NamedTuple):
     file: Path
 
 
-@lru_cache(64)  # A run asks for its few records twenty times, and pathlib is slow.
-def _record_path(folder: Path, table: str, record_id: str) -> Path:
-    return folder / table / f"{record_id}.json"
+@lru_cache(64)  # A run asks for the same few paths thirty times, and pathlib is slow.
+def _inside(folder: Path, *names: str) -> Path:
+    return folder.joinpath(*names)
 
 
 def warn_on_stderr(message: str) -> None:
@@ -169,10 +169,11 @@ class Ledger:
 
     def local(self, name: str) -> Path:
         """A folder for what belongs to this machine alone and is ignored by git."""
-        path = self.folder / "local" / name
+        path = _inside(self.folder, "local", name)
         with explain_write_errors(path), suppress(FileExistsError):
-            path.mkdir(parents=True)
-            add_git_rules(self.folder)
+            if not path.is_dir():
+                path.mkdir(parents=True)
+                add_git_rules(self.folder)
         return path
 
     def require_writable(self) -> None:
@@ -228,7 +229,7 @@ class Ledger:
         table, record, previous, file = staged
         path = self._path(table, record["id"])
         with explain_write_errors(path):
-            folder = self.folder / table
+            folder = _inside(self.folder, table)
             if (before := read_stamp(folder)) == ABSENT:
                 folder.mkdir()
                 before = read_stamp(folder)
@@ -259,7 +260,7 @@ class Ledger:
 
     def _path(self, table: str, record_id: str) -> Path:
         records.check_place(table, record_id)
-        return _record_path(self.folder, table, record_id)
+        return _inside(self.folder, table, f"{record_id}.json")
 
     @contextmanager
     def _index_is_optional(self) -> Iterator[None]:
@@ -271,4 +272,4 @@ class Ledger:
 
 def evidence_folder(ledger: Ledger, run_id: str) -> Path:
     """Always inside the store, whatever path a record names."""
-    return ledger.folder / "evidence" / run_id
+    return _inside(ledger.folder, "evidence", run_id)

@@ -35,8 +35,10 @@ def ensure_scenario(
 
 def active_scenarios(ledger: Ledger, **equal: str) -> list[Record]:
     """The project's scenario records that are not retired. After two branches are merged, it has several ids."""
-    owners = {project["id"] for project in ledger.list("projects", name=ledger.config["project"])}
-    return [r for r in ledger.list("scenarios", **equal) if r["project_id"] in owners and not r.get("retired_at")]
+    records = [record for record in ledger.list("scenarios", **equal) if not record.get("retired_at")]
+    projects = (ledger.get("projects", owner) for owner in {record["project_id"] for record in records})
+    owners = {project["id"] for project in projects if project and project["name"] == ledger.config["project"]}
+    return [record for record in records if record["project_id"] in owners]
 
 
 def retired_scenarios(ledger: Ledger) -> list[Record]:

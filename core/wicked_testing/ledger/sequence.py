@@ -20,7 +20,7 @@ def next_tick(ledger: Ledger) -> Tick:
     with (
         ledger.exclusive(),
         explain_write_errors(path),
-        os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+") as file,
+        os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b") as file,
     ):
         place = [str(ledger.root), os.fstat(file.fileno()).st_ino]
         try:
@@ -33,6 +33,6 @@ def next_tick(ledger: Ledger) -> Tick:
         # Microseconds where the clock allows, so that a write that a crash loses cannot set the count back.
         tick = Tick(str(checkout), max(count + 1, time.time_ns() // 1000))
         file.seek(0)
-        json.dump([*tick, *place], file)
+        file.write(json.dumps([*tick, *place]).encode())
         file.truncate()
     return tick

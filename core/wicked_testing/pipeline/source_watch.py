@@ -99,7 +99,7 @@ class SourceWatch:
                     outputs[path] = after.files.get(path, GONE)
                 elif path in changed:
                     unsure[path] = after.files.get(path, GONE)
-            if name:
+            if name and (last_time or unsure):
                 self.sources.remember("rewritten", rewritten | ({name: unsure} if unsure else {}))
             if outputs:
                 kept = {p: c for p, c in self.sources.recall("written").items() if p in after.untracked}
