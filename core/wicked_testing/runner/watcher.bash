@@ -1,7 +1,5 @@
 # Read once by each shell. Keep to what bash 3.2 has, and stay correct under any option that a block may set.
 
-builtin . "${BASH_SOURCE%/*}/watch.bash"
-
 # What only a scenario's own shell does before each command: $1 is the line.
 __wt_also() {
     # Only traps are on line 1.
@@ -39,7 +37,10 @@ __wt_save_early() {
     [[ $BASH_SUBSHELL != 0 ]] || ( builtin printf __wt_watch >&$__wt_state; __wt_save ) || :
 }
 
+# A third of a shell's start is reading watch.bash, which plain blocks do not need.
+__wt_careful=
 __wt_begin() {
+    [[ -n $__wt_careful ]] || builtin . "${BASH_SOURCE%/*}/watch.bash"
     __wt_status=
     __wt_reset "$1"
     builtin export -n "${!__wt_@}"  # An earlier `set -a` has exported them.

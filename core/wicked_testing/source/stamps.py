@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from wicked_testing.source.notices import Notices
 
-Stamp = tuple[int, int, int, int, int] | None  # size, inode, two times and links; None for a file that is gone
+Stamp = tuple[int, int, int, int] | None  # size, inode and two times; None for a file that is gone
 
 _SECOND = 10**9
 _SHORTEST_PAUSE = 0.005
@@ -36,9 +36,9 @@ class Stamps:
         self._folders = {folder: self._stamp(folder) for folder in _folders_of(paths)}
         stamps = (*self._files.values(), *self._folders.values())
         self._unsettled = any(is_recent(stamp[3], read_at) for stamp in stamps if stamp)
-        # A write through a file's other name gives no notice here.
-        self._notices = None if any(stamp and stamp[4] > 1 for stamp in self._files.values()) else notices
-        self._following = False
+        self._notices = notices
+        self._following = False  # the folders
+        self._covered: bool | None = None  # each file; None until that is tried
         self._quiet = False  # The last look found nothing, and no notice has come since.
 
     def written(self) -> set[str]:
@@ -47,7 +47,7 @@ class Stamps:
         if self._quiet:
             return set()
         found = {path for path, stamp in self._files.items() if self._stamp(path) != stamp}
-        self._quiet = self._following and not found
+        self._quiet = self._following and bool(self._covered) and not found
         return found
 
     def may_hide_more(self) -> bool:
@@ -59,10 +59,7 @@ class Stamps:
         """At its end, the set holds the files that had other content for a while, as under `git stash`."""
         seen: set[tuple[str, int, bytes]] = set()
         undone: set[str] = set()
-        self._take_notices()
-        if self._notices and not self._following:
-            self._following = self._notices.follow(self._folders)
-            self._notices = self._notices if self._following else None
+        self._follow()
         stop, looking = threading.Event(), threading.Lock()
         # Thread would wait for its start and its end, though most quick runs are over before its first look.
         start_new_thread(self._poll, (stop, looking, seen))
@@ -95,6 +92,14 @@ class Stamps:
                     look_at(self._files)
                     next_look = time.monotonic() + _pause_after(started)
 
+    def _follow(self) -> None:
+        self._take_notices()
+        if self._notices and not self._following:
+            self._following, self._covered = self._notices.follow(self._folders), None
+        elif self._notices and self._covered is None:
+            # It costs as much as two looks, so it waits until a run has left the source alone.
+            self._covered = self._notices.cover(self._files)
+
     def _take_notices(self) -> set[str]:
         paths = self._notices.take() if self._notices and self._following else None
         self._following = paths is not None
@@ -114,7 +119,7 @@ class Stamps:
             status = os.lstat(f"{self._root}/{path}")
         except OSError:
             return None
-        return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_nlink
+        return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _pause_after(look_started: float) -> float:
