@@ -5,30 +5,31 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.model.words import find_words
 
 LONGEST_MATCH = 1 << 14
 
-_SECRET_NAME = re.compile(
+_SECRET_NAME = lazy_pattern(
     r"TOKEN(?!IZ|S(?:_|$))|SECRET|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|(?:API|ACCESS|ACCOUNT|PRIVATE)KEY|AUTHORIZATION"
     r"|(?:^|_)(?:PASS|AUTH|PAT|DSN|COOKIE|JWT|BEARER|SALT)$|_(?:KEYS?|PWD)(?:_|$)|WEBHOOK|(?:API|AUTH|ACCESS)_TOKENS",
     re.IGNORECASE,
 )
-_NAMES_NO_VALUE = re.compile(
+_NAMES_NO_VALUE = lazy_pattern(
     r"_(?:FILE|PATH|DIR|SOCK|NAME|TYPE|ENDPOINT|TTL|TIMEOUT|LENGTH|COUNT|EXPIRES?|EXPIRY)$|TOKEN_URL$"
     r"|_(?:PREFIX|SUFFIX|BACKEND|HASHER|PROVIDER|ALGORITHM|ISSUER|AUDIENCE|FORMAT|MODE|POLICY|METHOD|SCOPES?|LIFETIME)$"
     r"|(?:^|_)(?:CACHE|PRIMARY|FOREIGN|SORT|PARTITION|PUBLIC|IDEMPOTENCY)_KEY$",
     re.IGNORECASE,
 )
 # What stands where a secret would: a variable, a format field, a mask, a help text's word, or a test service's default.
-_STAND_IN = re.compile(
+_STAND_IN = lazy_pattern(
     rb"\$[\w{(].*|[%{<\[(`].*|[*x.#_-]+|[A-Z_]+|(?i:true|false|none|null|nil|undefined|yes|no|required|redacted|filtered"
     rb"|password|passwd|secret|token|postgres|mysql|root|admin|guest|test|testing|example|changeme|dummy|string)",
     re.DOTALL,
 )
-_ONE_WORD = re.compile(rb"[^\sA-Za-z]*+[A-Za-z]\S*+")
-_DIGIT = re.compile(rb"\d")
-_DIGIT_OR_HUMP = re.compile(rb"\d|[a-z][A-Z]")
+_ONE_WORD = lazy_pattern(rb"[^\sA-Za-z]*+[A-Za-z]\S*+")
+_DIGIT = lazy_pattern(rb"\d")
+_DIGIT_OR_HUMP = lazy_pattern(rb"\d|[a-z][A-Z]")
 
 
 def is_secret_name(name: str) -> bool:
@@ -197,7 +198,7 @@ COMMAND_RULES = (
     Rule(b"redis-cli", rb"redis-cli\b[^\n|;&]{0,999}? -a " + _VALUE, _last_group),
 )
 _SHORT = 200
-_ANY_WORD = re.compile(b"|".join(re.escape(rule.word.lower()) for rule in (*RULES, *COMMAND_RULES)))
+_ANY_WORD = lazy_pattern(b"|".join(re.escape(rule.word.lower()) for rule in (*RULES, *COMMAND_RULES)))
 
 
 def find_secrets(data: bytes, rules: Sequence[Rule]) -> Iterator[tuple[Rule, list[Span]]]:

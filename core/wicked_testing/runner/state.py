@@ -7,16 +7,18 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_DECLARATION = re.compile(
+from wicked_testing.model.patterns import lazy_pattern
+
+_DECLARATION = lazy_pattern(
     rb"""^(declare -\S+ (\w+)(?:=((?:"(?:[^"\\]++|\\.)*+"|\$'(?:[^'\\]++|\\.)*+'|'[^']*+'|\\.|[^\n"'\\])*+))?)$""",
     re.MULTILINE | re.DOTALL,
 )
-_BASH_OWN = re.compile(
+_BASH_OWN = lazy_pattern(
     rb"__wt_\w*|_|BASH|BASH_(?!ENV$)\w+|BASHOPTS|BASHPID|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID"
     rb"|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|S?RANDOM|SECONDS|SHELLOPTS"
 )
-_OWN_PIECE = re.compile(rb"-\S+ (?:%s)=" % _BASH_OWN.pattern)
-_TRAP = re.compile(rb"^trap -- ((?:'[^']*'|\\')+) (\w+)$", re.MULTILINE)
+_OWN_PIECE = lazy_pattern(rb"-\S+ (?:%s)=" % _BASH_OWN.pattern)
+_TRAP = lazy_pattern(rb"^trap -- ((?:'[^']*'|\\')+) (\w+)$", re.MULTILINE)
 
 
 class ShellState(NamedTuple):

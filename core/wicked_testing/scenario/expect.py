@@ -6,33 +6,34 @@ from typing import Literal
 
 from attrs import frozen
 
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.model.scenario import Check, Operand, Question
 from wicked_testing.scenario.literals import LITERAL, has_placeholder, literal_operand, placeholder_pattern
 
 # Literals are masked with NUL, which no scenario holds, so that their words are not read as prose.
 _X = "\0"
-_CONDITION = re.compile(
+_CONDITION = lazy_pattern(
     r"\b(?:if|n?or|unless|when|whenever|may|maybe|might|could|n?either|otherwise|else|depend(?:s|ing)|except|until"
     r"|optional(?:ly)?|possibly|probably|sometimes|usually|typically|assuming|provided|ideally|for example|e\.g)\b",
     re.I,
 )
-_SEPARATOR = re.compile(r"[,;](?: and\b)?| and |\.(?= |$)", re.I)
+_SEPARATOR = lazy_pattern(r"[,;](?: and\b)?| and |\.(?= |$)", re.I)
 _ACTOR = r"(?:(?:the )?(?:command|script|process) |it )?(?:should |must )?"
 _STATUS = r"(?:exit[ _-]?(?:code|status)|return code)"
 _EXITS = rf"(?:{_ACTOR}exits?(?: with)?(?: an?)?(?: {_STATUS}| code| status)?|(?:the )?{_STATUS})"
 _IS = r"(?: is| of| should be| must be| equals| ?==?| ?:)? ?"
-_EXIT = re.compile(rf"{_EXITS}{_IS}(?P<code>[0-9]{{1,3}}|{_X})(?P<aside> \([a-z -]*+\))?", re.I)
-_NON_ZERO = re.compile(
+_EXIT = lazy_pattern(rf"{_EXITS}{_IS}(?P<code>[0-9]{{1,3}}|{_X})(?P<aside> \([a-z -]*+\))?", re.I)
+_NON_ZERO = lazy_pattern(
     rf"(?:an? )?non-?zero (?:{_STATUS}|exit)|{_EXITS}{_IS}non-?zero(?: {_STATUS}| code| status)?", re.I
 )
 _STREAM = r"(?:the )?(?P<subject>output|stdout|stderr)"
 _VERB = rf"(?:{_STREAM} (?:should |must )?(?:contains?|includes?)|{_ACTOR}prints?)"
-_SAYS = re.compile(rf"{_VERB}:? {_X}", re.I)
-_INTRO = re.compile(
+_SAYS = lazy_pattern(rf"{_VERB}:? {_X}", re.I)
+_INTRO = lazy_pattern(
     rf"(?:{_VERB}(?: all of)?(?: these| the following)?(?: lines)?|(?P<only>output|stdout|stderr)):", re.I
 )
-_PRINTED = re.compile(rf"{_X} (?:is |are )?printed", re.I)
-_NEGATION = re.compile(r"\b(?:no|not|never|none|without|absent)\b|n't\b", re.I)
+_PRINTED = lazy_pattern(rf"{_X} (?:is |are )?printed", re.I)
+_NEGATION = lazy_pattern(r"\b(?:no|not|never|none|without|absent)\b|n't\b", re.I)
 
 
 @frozen

@@ -4,6 +4,7 @@ import re
 
 from attrs import evolve, frozen
 
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.model.scenario import Check, Question
 from wicked_testing.scenario.expect import Target, read_block, read_line
 from wicked_testing.scenario.fences import could_run
@@ -11,8 +12,8 @@ from wicked_testing.scenario.labels import Label, read_label
 from wicked_testing.scenario.markdown import Node
 from wicked_testing.scenario.titles import title_kind
 
-_PLAIN = re.compile(r"(?:(?:console|terminal) )?(?:outputs?|results?|outcomes?|behaviou?rs?)|", re.I)
-_ALTERNATIVE = re.compile(r"^\W{0,3}(?:or|otherwise|alternatively|unless)\b|\bor\W{0,3}$", re.I)
+_PLAIN = lazy_pattern(r"(?:(?:console|terminal) )?(?:outputs?|results?|outcomes?|behaviou?rs?)|", re.I)
+_ALTERNATIVE = lazy_pattern(r"^\W{0,3}(?:or|otherwise|alternatively|unless)\b|\bor\W{0,3}$", re.I)
 _INTRO_LENGTH = 200  # it is repeated in each question under it
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from attrs import define, evolve
 
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.model.scenario import Block, BlockKind, Problem
 from wicked_testing.scenario.labels import read_label
 from wicked_testing.scenario.markdown import SHELLS, Node
@@ -19,11 +20,11 @@ SCRIPTS: dict[str, BlockKind] = {
 # No language, or one that leaves it open whether these are commands.
 UNLABELLED = ("", "console", "shell-session", "terminal", "text", "txt", "plaintext", "zsh")
 
-_SLASH = re.compile(r"/(?:[a-z][\w-]*+(?::[\w-]++)++|wicked-[\w-]++)(?!\S)", re.I)
-_SHORT = re.compile(r"^/wicked-(?!garden:|testing:)([\w-]++):")
-_RUN = re.compile(r"run:(?:\s++|$)", re.I)
-_GOES_ON = re.compile(r"\s|(?:done|fi|esac|else|elif|then|do)\b|\}")
-_SKILL_QUOTE = re.compile(r"\\.|\"|(?<!\w)'|'(?!\w)")  # an apostrophe inside a word opens nothing
+_SLASH = lazy_pattern(r"/(?:[a-z][\w-]*+(?::[\w-]++)++|wicked-[\w-]++)(?!\S)", re.I)
+_SHORT = lazy_pattern(r"^/wicked-(?!garden:|testing:)([\w-]++):")
+_RUN = lazy_pattern(r"run:(?:\s++|$)", re.I)
+_GOES_ON = lazy_pattern(r"\s|(?:done|fi|esac|else|elif|then|do)\b|\}")
+_SKILL_QUOTE = lazy_pattern(r"\\.|\"|(?<!\w)'|'(?!\w)")  # an apostrophe inside a word opens nothing
 
 
 @define

@@ -5,15 +5,17 @@ from typing import Literal
 
 from attrs import frozen
 
+from wicked_testing.model.patterns import lazy_pattern
+
 _NAME = r"expect(?:ed|s|ations?)?|assert(?:s|ions?)?|allow"
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     rf"(?P<mark>[*_]{{0,3}}+)(?P<name>{_NAME})(?![^\W_])(?P<words>(?: [a-z0-9][a-z0-9./-]*+){{0,4}})"
     r" ?(?:\((?P<inner>[^()]*+)\))?(?P<shut>[*_]{0,3}+) ?(?:\((?P<outer>[^()]*+)\))? ?(?P<colon>:)?",
     re.I,
 )
-_IDS = re.compile(r"[A-Za-z]++-?\d++(?:, ?[A-Za-z]++-?\d++)*+")
-_BOLD_ASSERT = re.compile(r"[*_]{2,3}assert(?![^\W_])", re.I)
-_BOLD_EXPECT = re.compile(r"([*_]{2,3})(expect(?:ed|s|ations?)?\b.*)", re.I)
+_IDS = lazy_pattern(r"[A-Za-z]++-?\d++(?:, ?[A-Za-z]++-?\d++)*+")
+_BOLD_ASSERT = lazy_pattern(r"[*_]{2,3}assert(?![^\W_])", re.I)
+_BOLD_EXPECT = lazy_pattern(r"([*_]{2,3})(expect(?:ed|s|ations?)?\b.*)", re.I)
 
 
 @frozen

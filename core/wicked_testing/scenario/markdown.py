@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.scenario.faults import Fault, PastLimit
 from wicked_testing.scenario.labels import Label, read_label
 from wicked_testing.scenario.literals import CODE, QUOTED
@@ -19,16 +20,16 @@ from wicked_testing.scenario.titles import title_kind
 SHELLS = ("bash", "sh", "shell")
 MAX_NESTING = 60
 
-_SHELL_OPENER = re.compile(r"[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(?:`{3,}+|~{3,}+) *+(?:bash|sh|shell)\b[^`]*+$", re.I)
-_LOOSE_HEADING = re.compile(r"(#{1,6}+)([^\S \t]?)(.*)")
-_FILE_MARK = re.compile(r"file: *+(\S.*)", re.I)
-_LANGUAGE = re.compile(r"[{.]*+([\w+-]*+)")
-_CHECKBOX = re.compile(r"\[[ xX]\] ++")
-_FOLD_TAG = re.compile(r"</?(?:details|summary)\b[^<>]*+>", re.I)
-_BOLD_TAG = re.compile(r"</?(?:b|strong)>", re.I)
-_OTHER_LABEL = re.compile(r"\*\*[^*:]{1,40}+(?::\*\*|\*\*:)")
-_COMMENT = re.compile(rf"{CODE}|{QUOTED}|(?P<comment><!--.*?(?:(?P<shut>-->)|\Z))", re.S)
-_LATE_LABEL = re.compile(
+_SHELL_OPENER = lazy_pattern(r"[ \t>]*+(?:[-*+] ++|\d++[.)] ++)?(?:`{3,}+|~{3,}+) *+(?:bash|sh|shell)\b[^`]*+$", re.I)
+_LOOSE_HEADING = lazy_pattern(r"(#{1,6}+)([^\S \t]?)(.*)")
+_FILE_MARK = lazy_pattern(r"file: *+(\S.*)", re.I)
+_LANGUAGE = lazy_pattern(r"[{.]*+([\w+-]*+)")
+_CHECKBOX = lazy_pattern(r"\[[ xX]\] ++")
+_FOLD_TAG = lazy_pattern(r"</?(?:details|summary)\b[^<>]*+>", re.I)
+_BOLD_TAG = lazy_pattern(r"</?(?:b|strong)>", re.I)
+_OTHER_LABEL = lazy_pattern(r"\*\*[^*:]{1,40}+(?::\*\*|\*\*:)")
+_COMMENT = lazy_pattern(rf"{CODE}|{QUOTED}|(?P<comment><!--.*?(?:(?P<shut>-->)|\Z))", re.S)
+_LATE_LABEL = lazy_pattern(
     rf"{CODE}|{QUOTED}|(?P<label>(?<![*_])[*_]{{2,3}}(?:assert|expect(?:ed)?|allow)(?:[ (][\w ,()]{{0,40}}+)?"
     r"(?::[*_]{2}|[*_]{2,3}(?: ?\([^()]{0,80}\))?:)|(?<=[.!] )(?:expect(?:ed)?|assert):)",
     re.I,

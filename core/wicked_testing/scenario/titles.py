@@ -2,6 +2,8 @@
 
 import re
 
+from wicked_testing.model.patterns import lazy_pattern
+
 _TAIL = r"(?: ?[:(].*| [-–—] .*)?"
 _NUMBERED = r"(?:step|(?:test )?case) ?#?\d++[a-z]?(?:\.\d++)*+\b"
 _KINDS = {
@@ -11,9 +13,9 @@ _KINDS = {
     "criteria": rf"(?:(?:success|acceptance|pass) criteria|expected (?:outcome|result|behaviou?r)s?){_TAIL}",
     "step": rf"{_NUMBERED}.*",
 }
-_KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()), re.I)
-_PREFIX = re.compile(rf"(?:{_NUMBERED}|\d++(?:\.\d++)*+(?=[.):] )|\d++(?:\.\d++)++(?= ))[ .):–—-]*+", re.I)
-_PARENTHESIS = re.compile(r"\(([^()]*+)\)$")
+_KIND = lazy_pattern("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()), re.I)
+_PREFIX = lazy_pattern(rf"(?:{_NUMBERED}|\d++(?:\.\d++)*+(?=[.):] )|\d++(?:\.\d++)++(?= ))[ .):–—-]*+", re.I)
+_PARENTHESIS = lazy_pattern(r"\(([^()]*+)\)$")
 
 
 def _plain(title: str) -> str:

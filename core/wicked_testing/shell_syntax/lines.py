@@ -3,17 +3,19 @@
 import re
 from collections import deque
 
+from wicked_testing.model.patterns import lazy_pattern
+
 _HEREDOC = r"<<(?P<dash>-?)[ \t]*+(?P<word>(?:'[^']*+'|\"[^\"]*+\"|\\.|[^\s;&|<>()'\"\\])++)"
-_IN_CODE = re.compile(rf"\\.?|(?<![^\s;&|(])#.*|<<<|{_HEREDOC}|\$'|\(\(|['\"`()]")
+_IN_CODE = lazy_pattern(rf"\\.?|(?<![^\s;&|(])#.*|<<<|{_HEREDOC}|\$'|\(\(|['\"`()]")
 _TOKENS = {
-    "'": re.compile(r"'"),
-    "$'": re.compile(r"\\.?|'"),
-    '"': re.compile(r'\\.?|\$\(\(|\$\(|"'),
-    "`": re.compile(r"\\.?|`"),
-    "((": re.compile(r"[()]"),  # where << is a shift
+    "'": lazy_pattern(r"'"),
+    "$'": lazy_pattern(r"\\.?|'"),
+    '"': lazy_pattern(r'\\.?|\$\(\(|\$\(|"'),
+    "`": lazy_pattern(r"\\.?|`"),
+    "((": lazy_pattern(r"[()]"),  # where << is a shift
 }
-_NO_SYNTAX = re.compile(r"""\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<![^\s;&|(])#.*""")
-_KEYWORD = re.compile(r"\s*+(if|for|while|until|case|select|fi|done|esac|then|do|else|elif|function \S+|[{}!])(?!\S)")
+_NO_SYNTAX = lazy_pattern(r"""\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<![^\s;&|(])#.*""")
+_KEYWORD = lazy_pattern(r"\s*+(if|for|while|until|case|select|fi|done|esac|then|do|else|elif|function \S+|[{}!])(?!\S)")
 _DEPTH = {
     **dict.fromkeys(("if", "for", "while", "until", "case", "select", "{"), 1),
     **dict.fromkeys(("fi", "done", "esac", "}"), -1),

@@ -9,9 +9,11 @@ from typing import Literal
 
 from attrs import define, field
 
+from wicked_testing.model.patterns import lazy_pattern
+
 Kind = Literal["list", "chain", "pipeline", "simple", "compound"]
 
-_ASSIGNMENT = re.compile(r"(\w+)(?:\[[^\]]*\])?\+?=")
+_ASSIGNMENT = lazy_pattern(r"(\w+)(?:\[[^\]]*\])?\+?=")
 _WRAPPERS = {"command", "builtin", "exec", "env", "sudo", "nohup", "time", "timeout", "xargs", "nice", "setsid"}
 
 
@@ -96,16 +98,16 @@ def parse(code: str) -> Node:
     return top
 
 
-_BLANK = re.compile(r"(?:[ \t]+|\\\n|#[^\n]*)*")
+_BLANK = lazy_pattern(r"(?:[ \t]+|\\\n|#[^\n]*)*")
 _BOUNDARY = r"(?=[\s;&|()<>`]|\Z)"
-_CLOSER = re.compile(rf"\)|;;|;&|(?:then|elif|else|fi|do|done|esac|\}}){_BOUNDARY}")
-_OPENER = re.compile(rf"\(\(|\(|(?:\{{|\[\[|if|while|until|for|select|case){_BOUNDARY}")
-_FUNCTION = re.compile(r"function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\)")
-_REDIRECT = re.compile(r"(?:\d+|\{\w+\})?(<<<|<<-?|&>>?|[<>]&|>>|>\||<>|[<>](?!\())")
-_PREFIX = re.compile(r"(!|time(?: +-p)?)[ \t]+")
-_CHAIN, _PIPE, _END = re.compile(r"&&|\|\|"), re.compile(r"\|&?(?!\|)"), re.compile(r";(?![;&])|&")
-_SINGLE_QUOTED = re.compile(r"\$'(?:[^'\\]|\\.)*'?|'[^']*'?", re.DOTALL)
-_CASE_END, _IN = re.compile(r";;&?|;&"), re.compile(rf"in{_BOUNDARY}")
+_CLOSER = lazy_pattern(rf"\)|;;|;&|(?:then|elif|else|fi|do|done|esac|\}}){_BOUNDARY}")
+_OPENER = lazy_pattern(rf"\(\(|\(|(?:\{{|\[\[|if|while|until|for|select|case){_BOUNDARY}")
+_FUNCTION = lazy_pattern(r"function[ \t]+([\w:.-]+)(?:[ \t]*\([ \t]*\))?|([\w:.-]+)[ \t]*\([ \t]*\)")
+_REDIRECT = lazy_pattern(r"(?:\d+|\{\w+\})?(<<<|<<-?|&>>?|[<>]&|>>|>\||<>|[<>](?!\())")
+_PREFIX = lazy_pattern(r"(!|time(?: +-p)?)[ \t]+")
+_CHAIN, _PIPE, _END = lazy_pattern(r"&&|\|\|"), lazy_pattern(r"\|&?(?!\|)"), lazy_pattern(r";(?![;&])|&")
+_SINGLE_QUOTED = lazy_pattern(r"\$'(?:[^'\\]|\\.)*'?|'[^']*'?", re.DOTALL)
+_CASE_END, _IN = lazy_pattern(r";;&?|;&"), lazy_pattern(rf"in{_BOUNDARY}")
 
 
 class _Parser:

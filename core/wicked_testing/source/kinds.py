@@ -3,11 +3,13 @@
 import re
 from pathlib import PurePath, PurePosixPath
 
+from wicked_testing.model.patterns import lazy_pattern
+
 SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 _OTHER_CODE = """.py .pyi .vue .svelte .go .rs .rb .java .kt .kts .scala .groovy .cs .fs .php .swift .dart .ex .exs
     .c .h .cc .cpp .hpp .sh .bash .bats .lua .pl .tf .sql"""
 _CODE_SUFFIXES = frozenset([*SCRIPT_SUFFIXES, *_OTHER_CODE.split()])
-_SETTINGS = re.compile(
+_SETTINGS = lazy_pattern(
     r".*\.(?:toml|ya?ml|ini|cfg|conf|gradle|proto|graphql|mk|cmake|csproj|mod|dockerfile)|\.env.*|\.\w+rc(?:\.\w+)?"
     r"|(?:gnu)?makefile|justfile|gemfile|rakefile|(?:docker|container)file(?:\..*)?|pom\.xml|cmakelists\.txt"
     r"|(?:package|composer|turbo|[tj]sconfig.*|.*\.config)\.json|requirements.*\.txt"
@@ -16,27 +18,27 @@ _TEST_FOLDERS = {"test", "tests", "testing", "spec", "__tests__", "e2e"}
 _SUPPORT_FOLDERS = {"test", "tests", "__tests__", "e2e", "testdata", "__fixtures__", "__snapshots__", "__mocks__"}
 _SUPPORT_FOLDERS |= {f"test{mark}{word}" for mark in ("", "-", "_") for word in ("util", "utils", "helpers")}
 _AMBIGUOUS_FOLDERS = {"testing", "spec", "specs", "scenarios", "fixtures"}  # Inside a package, these hold its own code.
-_TEST_SETTINGS = re.compile(
+_TEST_SETTINGS = lazy_pattern(
     r"conftest\.py|\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.coveragerc|\.mocharc\..*|\.rspec|phpunit\.xml.*"
     r"|(?:jest|vitest|playwright|cypress|karma|ava)[.-](?:[\w-]+\.)*(?:config|conf|setup|workspace)(?:\.[\w-]+)+"
     r"|setupTests\.\w+|nextest\.toml"
 )
-_NOT_PRODUCT = re.compile(
+_NOT_PRODUCT = lazy_pattern(
     r"^(?:docs?|\.[^/]+)/|(?:^|/)(?:examples?|benchmarks?|benches|vendor|third_party)/|(?:^|/)(?:setup\.py|build\.rs|\.[^/]*)$"
     r"|\.(?:config|d|min|stories)\.\w+$|\.(?:pyi|sh|bash|bats|sql|tf|h|hpp)$"
 )
-_TEST_STEM = re.compile(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tests?|Spec)")
+_TEST_STEM = lazy_pattern(r"test[_-].*|tests?|.*[._-](test|spec|cy)|.*[a-z0-9](Tests?|Spec)")
 _PROSE = (".md", ".rst", ".adoc")
-_PAPERS = re.compile(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
-_TOOL_FOLDER = re.compile(
+_PAPERS = lazy_pattern(r"(readme|licen[cs]e|changelog|changes|contributing|authors|notice|copying)(\.(txt|md|rst))?")
+_TOOL_FOLDER = lazy_pattern(
     r"(?:^|/)(?:\.git|\.hg|\.wicked-testing|node_modules|__pycache__|\.\w+_cache|\.tox|\.hypothesis|\.?venv|\.DS_Store)(?:/|$)"
 )
-_CREDENTIALS = re.compile(
+_CREDENTIALS = lazy_pattern(
     r"\.env.*|.*\.(?:env|pem|key|p12|p8|pfx|jks|keystore|ppk|kdbx|tfstate|tfvars)|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*"
     r"|[._](?:netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)|kubeconfig"
     r"|\.?(?:credentials?|secrets?|service-account)(?:\.(?:json|ya?ml|toml|ini))?"
 )
-_OUTPUT = re.compile(
+_OUTPUT = lazy_pattern(
     r"\.(?:log|out|err|tmp|pid|pyc|o|class|lcov|info|prof|trx|sarif|tsbuildinfo)$"
     r"|(?:^|[/._-])(?:out|outputs?|results?|reports?|logs?|coverage|htmlcov|junit|tmp|cache|dist|target|egg-info)(?:$|[/._-])"
 )

@@ -55,7 +55,7 @@ class Notices:
         return False
 
     def take(self) -> set[str] | None:
-        """The paths of the notices since the last call, and "" for any that were lost. None when nothing is followed."""
+        """The paths of the notices since the last call, and "" for lost ones. None when nothing is followed."""
         self._leave_the_parents_queue()
         if not self._queue:
             return None

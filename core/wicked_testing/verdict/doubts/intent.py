@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from wicked_testing.model.observation import Observation
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.shell_syntax.tree import Node, parse
 from wicked_testing.verdict.doubts import shell_commands as commands
 from wicked_testing.verdict.doubts.failures import Code, find_failures
 
-BROKEN_PIPE = re.compile(r"BrokenPipeError|\bEPIPE\b|Broken pipe")
+BROKEN_PIPE = lazy_pattern(r"BrokenPipeError|\bEPIPE\b|Broken pipe")
 # As its last line, this gives status 1 to whoever sources the file.
 _MAIN_GUARD = r"(?m)^\[[^\n]*BASH_SOURCE[^\n]*\] *&&[^\n]*\s*\Z"
 _NOT_FOUND = 127
-_EXPECTED = re.compile(r"(?i)\bas (?:expected|it should|intended)|\b(?:correctly|rightly|properly)\b|\bexpected fail")
-_OPTIONAL = re.compile(
+_EXPECTED = lazy_pattern(r"(?i)\bas (?:expected|it should|intended)|\b(?:correctly|rightly|properly)\b|\bexpected fail")
+_OPTIONAL = lazy_pattern(
     r"(?i)\bskip|optional|not (?:installed|available|set)|\bfall(?:ing)? ?back|\bdefault|\busing\b|\byet\b"
 )
-_NONE = re.compile(r"(?i)\b(?:no|none|nothing|clean)\b")
-_COUNTS = re.compile(r"(\w+)(?:=(?:1|true|yes|\$\(\(.*)|\+=.*)$|\(\( ?(\w+) ?\+[+=].*")
+_NONE = lazy_pattern(r"(?i)\b(?:no|none|nothing|clean)\b")
+_COUNTS = lazy_pattern(r"(\w+)(?:=(?:1|true|yes|\$\(\(.*)|\+=.*)$|\(\( ?(\w+) ?\+[+=].*")
 
 
 def has_stated_checks(seen: Observation) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from wicked_testing.model.patterns import lazy_pattern
 from wicked_testing.shell_syntax.tree import Node
 
 _TESTS = {"test", "[", "[[", "(("}
@@ -11,31 +12,31 @@ _ENDING = {"kill", "pkill", "killall", "rm", "rmdir", "unlink", "unset", "unalia
 _HOUSEKEEPING = {"mkdir", "cp", "mv", "ln", "chmod", "chown", "touch", "wait", "fuser", "dropdb", "ulimit", "tput"}
 _DISPLAYS = {"cat", "ls", "tail", "head", "ps", "tree", "df", "du", "printenv"}
 _SPEAKERS = {"echo", "printf"}
-_TIDYING_WORD = re.compile(
+_TIDYING_WORD = lazy_pattern(
     r"(?:^|[/_-])(?:rm|rmi|remove|delete|drop|stop|kill(?:-\w+)?|down|clean|cleanup|teardown|prune|uninstall|logs)"
     r"(?:\.\w+)?$"
 )
-_RUNNER = re.compile(
+_RUNNER = lazy_pattern(
     r"(?:^|[\s/])(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|bats|ctest|prove"
     r"|(?:npm|yarn|pnpm|bun)(?: run)? test|(?:go|cargo|make|mvn|gradlew?|dotnet|deno|playwright) test"
     r"|node(?: --\S+)* --test)(?:\s|$)"
 )
-_CHECKER = re.compile(
+_CHECKER = lazy_pattern(
     r"(?i)test|spec|check|lint|verif|valid|assert|compil|build|smoke|migrat|audit|json\.tool|\bci\b"
     r"|\b(?:tsc|mypy|pyright|ruff|flake8|black|prettier|gofmt|vet|clippy|g?cc|javac|make|npm|pnpm|yarn|curl)\b|sh -n\b"
 )
-_LOOKING = re.compile(
+_LOOKING = lazy_pattern(
     r"git (?:-C \S+ )?(?:log|status|show|branch|describe|config|rev-parse|remote|tag|symbolic-ref|stash list)\b"
     r"|(?:\S+ -m )?pip3? (?:list|show|freeze)|(?:npm|docker) (?:ls|ps|list|outdated|logs|images)|\S+ (?:--version|-V)$"
 )
-_TROUBLE = re.compile(
+_TROUBLE = lazy_pattern(
     r"(?i)warn|traceback|exception|fatal|panic|todo|fixme|xxx|hack|deprecat|critical|console\.log|debugger|breakpoint|pdb"
 )
-SAYS_SUCCESS = re.compile(
+SAYS_SUCCESS = lazy_pattern(
     r"(?i)\b(?:ok|pass(?:ed|es)?|success\w*|valid|match(?:es)?|same|identical|good|verified|healthy|works|correct"
     r"|up.to.date|in sync|clean)\b|[✓✔✅]"
 )
-SAYS_FAILURE = re.compile(r"(?i)(?<!\b0 )(?<!\bno )\b(?:fail|error|unexpected|should not|wrong|bug|leak)|[✗✘❌]")
+SAYS_FAILURE = lazy_pattern(r"(?i)(?<!\b0 )(?<!\bno )\b(?:fail|error|unexpected|should not|wrong|bug|leak)|[✗✘❌]")
 
 
 def _has_flag(command: Node, letters: str, *long: str) -> bool:
