@@ -41,11 +41,15 @@ def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
     elif isinstance(value, tuple):
         result = tuple(mask_fields(item, secrets, is_user_text) for item in value)
     elif attrs.has(type(value)) and not isinstance(value, TestResult):
-        fields = get_fields(value)
-        for name, each in fields.items():
-            if each and (name in _USER_TEXT or not isinstance(each, (str, int))):
-                fields[name] = mask_fields(each, secrets, name in _USER_TEXT)
-        result = type(value)(**fields)
+        masked = {
+            name: new
+            for name, old in get_fields(value).items()
+            if old
+            and (name in _USER_TEXT or not isinstance(old, (str, int)))
+            and (new := mask_fields(old, secrets, name in _USER_TEXT)) is not old
+            and new != old
+        }
+        result = attrs.evolve(value, **masked) if masked else value
     return result  # type: ignore[no-any-return]
 
 

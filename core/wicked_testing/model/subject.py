@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from wicked_testing.model.text import shorten
 ByteSource = Callable[[], Iterator[bytes]]
 
 LONGEST_LINE = 1 << 20
+_SHORT = 1 << 10  # Checks and doubts read an output a dozen times, so one this short is decoded once.
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\([0-9A-B])")
 _UNFINISHED = re.compile(r"(?:\x1b(?:\[[0-?]{0,64}[ -/]{0,4}|\][^\x07\x1b\n]{0,2000}\x1b?|\()?|\r)\Z")
@@ -37,6 +39,13 @@ class Subject:
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces, without colour codes and with plain line ends."""
+        return iter(self._kept_chunks) if self.size <= _SHORT else self._read_chunks()
+
+    @cached_property
+    def _kept_chunks(self) -> list[str]:
+        return list(self._read_chunks())
+
+    def _read_chunks(self) -> Iterator[str]:
         last = "\n"
         for part in self.parts:
             separator = "" if last.endswith("\n") else "\n"

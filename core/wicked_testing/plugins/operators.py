@@ -16,10 +16,11 @@ class Operators:
 
     def problem(self, operator: str, operands: tuple[Operand, ...]) -> str | None:
         """What is wrong with this use of an operator, or None."""
-        known = [name.upper() for name in self._registry.names("checks")]
-        if operator.upper() not in known:
+        names = self._registry.names("checks")
+        if operator.lower() not in names:
             from difflib import get_close_matches
 
+            known = [name.upper() for name in names]
             close = get_close_matches(operator.upper(), [*known, "HUMAN_REVIEW"], n=1)
             advice = f" (did you mean {close[0]}?)" if close else f"; use one of {', '.join(known)}, HUMAN_REVIEW"
             return f"{operator} is not an operator{advice}"

@@ -13,8 +13,6 @@ from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple, Self
 
-from attrs import evolve
-
 from wicked_testing.errors import WickedError
 from wicked_testing.model.observation import Observation
 from wicked_testing.model.scenario import Block
@@ -139,11 +137,13 @@ class Shell:
     def file_time(self, distinct: bool) -> int:
         """Now, by the clock that dates files. It moves in ticks, and a `distinct` time waits for the next."""
         self.folder.touch()
-        now, deadline = self.folder.stat().st_mtime_ns, time.monotonic() + _LONGEST_TICK
-        while distinct and self.folder.stat().st_mtime_ns == now and time.monotonic() < deadline:
+        first = now = self.folder.stat().st_mtime_ns
+        deadline = time.monotonic() + _LONGEST_TICK
+        while distinct and now == first and time.monotonic() < deadline:
             time.sleep(0.001)
             self.folder.touch()
-        return self.folder.stat().st_mtime_ns
+            now = self.folder.stat().st_mtime_ns
+        return now
 
     def listen(self, on_output: Callable[[bytes], None]) -> None:
         """Pass on what blocks print, as it comes and not masked."""
@@ -184,10 +184,12 @@ class Shell:
         duration_ms = round((time.monotonic() - started) * 1000)
         stdout, stderr = self._capture.end()
         watched = (not state or state.watched or ending != "finished") and not self._trace.overflowed
-        seen = Observation(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched)
-        unwatched = tuple(read_unwatched(block.code, folder)) if block.kind == "bash" else ()
-        seen = evolve(self._trace.with_statuses(seen), scripts=tuple(take_watched(self.folder)), unwatched=unwatched)
-        return Ran(seen, ending, duration_ms)
+        seen = Observation(
+            *(block, status, stdout, stderr, (), self._trace.transitions, self._sources, watched),
+            scripts=tuple(take_watched(self.folder)),
+            unwatched=tuple(read_unwatched(block.code, folder)) if block.kind == "bash" else (),
+        )
+        return Ran(self._trace.with_statuses(seen) if watching else seen, ending, duration_ms)
 
     def _needs_watching(self, block: Block) -> bool:
         name = lone_program(block.code)

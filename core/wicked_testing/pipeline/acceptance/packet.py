@@ -83,7 +83,7 @@ def quote_problem(folder: Path, pending: Pending, packet: Packet | None, quote: 
         return f"{one_line(quote.file)} is not among the evidence files"
     wanted, source = quote.text.strip(), partial(_chunks, folder / relative)
     try:
-        found = _holds(Subject(relative, (source,)).chunks(), wanted) or _holds(
+        found = _holds(Subject(relative, (source,), (folder / relative).stat().st_size).chunks(), wanted) or _holds(
             (chunk.decode("latin-1") for chunk in source()), wanted.encode(errors="replace").decode("latin-1")
         )
     except OSError:
