@@ -37,6 +37,7 @@ def test_secrets_of_every_origin_are_masked(project):
         "SIGNING_KEY": f"{secret('first')}\n{secret('second')}\n",
         "DATABASE_URL": f"postgres://app:{secret('url')}@localhost/app",
         "DB_PASSWORD": secret("'\"$\\é"),
+        "TABBED_TOKEN": secret("é\t'\x01"),
         "COLOUR": "ultramarine",
         "SHORT_TOKEN": "enabled",
     }
@@ -53,6 +54,7 @@ def test_secrets_of_every_origin_are_masked(project):
             "export GONE_TOKEN=$(sed -n 3p vault); echo $GONE_TOKEN; unset GONE_TOKEN",
             "set -a; LAST_TOKEN=$(sed -n 4p vault); echo $LAST_TOKEN; exec true",
             'set -x; : "$DB_PASSWORD"; set +x; export -p; printf "%q\\n" "$DB_PASSWORD"',
+            'LC_ALL=C printf "%q\\n" "$DB_PASSWORD"; printf "%q\\n" "$TABBED_TOKEN"',
             "python3 -c 'import json, os; print(os.environ, json.dumps(dict(os.environ), ensure_ascii=False))'",
             ("echo $API_TOKEN >config", '**Assert**: file:config CONTAINS "other"'),
             "(sleep 0.2; echo $API_TOKEN; touch said) &",

@@ -33,6 +33,9 @@ _LEAD = 200  # what a rule may look back at
 
 # The defaults of test services. They are ordinary words too.
 _DEFAULTS = {"password", "postgres", "changeme", "localhost", "development", "production", "disabled", "required"}
+_ESCAPES = {
+    bytes([code]): b"\\%c" % letter for code, letter in zip(b"\\'\a\b\t\n\v\f\r\x1b", b"\\'abtnvfrE", strict=True)
+}
 _LITERAL = re.compile(r"""(?<![\w-])([A-Za-z_]\w*)=(?:'([^'\n]*)'|"([^"$`\n]*)"|([^\s"'$`;&|()<>]+)(?![^\s;&|)]))""")
 
 
@@ -47,7 +50,14 @@ def _spellings(secret: str) -> set[str]:
         secret.replace("'", "'\\''"),
         re.sub(r'([\\"$`])', r"\\\1", secret),
         re.sub(r"""([] !"$&'()*,;<>?[\\^`{|}])""", r"\\\1", secret),
+        _dollar_quoted(secret, rb"[\\'\x00-\x1f\x7f]"),
+        _dollar_quoted(secret, rb"[\\'\x00-\x1f\x7f-\xff]"),  # bash 3, or a locale without UTF-8
     }
+
+
+def _dollar_quoted(secret: str, escaped: bytes) -> str:
+    """As bash writes it between `$'` and `'`."""
+    return os.fsdecode(re.sub(escaped, lambda found: _ESCAPES.get(found[0], b"\\%03o" % found[0][0]), _encode(secret)))
 
 
 def _base64_forms(secret: bytes) -> set[bytes]:

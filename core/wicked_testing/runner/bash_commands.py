@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from shlex import quote
 
 from wicked_testing.shell_syntax.plain import has_jobs
+from wicked_testing.shell_syntax.tree import parse
 
 _WATCHER = Path(__file__).with_name("watcher.bash")
 _WATCH = 'builtin trap "$__wt_careful" DEBUG'
@@ -34,6 +36,20 @@ def restore_state(variables: Path, functions: Path) -> str:
 def build_script(code: str, padding: int, watched: bool) -> bytes:
     """After `padding` lines of ours. Continued, they are one line to bash's parser, which is far faster."""
     return ("\\\n" * (padding - 1) + (f"{_WATCH}\n{code}\n\n{_LAST}\n" if watched else f"\n{code}\n")).encode()
+
+
+def with_watched_substitutions(code: str) -> str:
+    """bash 3 drops every trap inside `<(…)` and `>(…)`, and runs none at their end. A subshell in there has both."""
+    insertions = []
+    for node in parse(code).walk():
+        if node.role == "substitution" and code.endswith(("<(", ">("), 0, node.start) and node.children:
+            insertions += [(node.start, 'builtin trap "${__wt_careful-}" DEBUG; ( { '), (node.children[-1].end, "; }")]
+            insertions.append((node.end, " )"))
+    pieces, done = [], 0
+    for at, text in sorted(insertions, key=itemgetter(0)):
+        pieces += [code[done:at], text]
+        done = at
+    return "".join(pieces) + code[done:]
 
 
 def run_script(script: Path, watched: bool, code: str) -> str:

@@ -202,7 +202,10 @@ class Shell:
     def _write(self, block: Block, watching: bool) -> Path:
         padding = min(max(block.line - 1, 1), _MOST_PADDING)
         script = self._register(block, padding)
-        script.write_bytes(bash_commands.build_script(block.code, padding, watching))
+        code = block.code
+        if watching and re.search(r"[<>]\(", code) and self._ask("((BASH_VERSINFO > 3))"):
+            code = bash_commands.with_watched_substitutions(code)
+        script.write_bytes(bash_commands.build_script(code, padding, watching))
         return script
 
     def _register(self, block: Block, padding: int) -> Path:

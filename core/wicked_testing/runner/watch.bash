@@ -45,6 +45,7 @@ __wt_watch() {
             case $BASH_SUBSHELL$BASH_COMMAND in 0exit | '0exit '*) __wt_report E "$__wt_before" "" ;; esac
             return 0 ;;
     esac
+    [[ $BASH_VERSINFO != 3 ]] || ! __wt_is_in_old_trap "$1" "$2" || builtin set -- 1 "${@:2}"
     __wt_also "$1"
     local IFS=' '
     local __wt_now="${BASH_SOURCE[1]-}" __wt_statuses="${*:2:$#-2}"
@@ -72,6 +73,13 @@ __wt_watch() {
         builtin trap : EXIT
     fi
     return 0
+}
+
+# Later versions put a trap's commands on line 1. bash 3 names the command before again, in an outer shell or line.
+__wt_is_in_old_trap() {
+    [[ ${BASH_COMMAND:0:400} == "${__wt_before#*|*|*|*|}" ]] || return 1
+    ((BASH_SUBSHELL >= __wt_subshell)) || return 0
+    [[ $BASH_COMMAND == exit* || ( $- == *e* && $2 != 0 ) ]] && (($1 == BASH_LINENO[${#BASH_LINENO[@]} - 1]))
 }
 
 # Numbers this command, and remembers the move to it if a second report of that would tell nothing new.

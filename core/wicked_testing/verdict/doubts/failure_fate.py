@@ -29,6 +29,7 @@ _PIPED = Loss("but a pipeline has only its last command's status", "Start the bl
 _SWALLOWED = Loss("and `||` threw the failure away", "Remove the `||` part, or end it with `exit 1`")
 _DECLARED = Loss("inside a declaration, which hides the status", "Assign first, with `|| exit 1`, and export after")
 _SUBSTITUTED = Loss("inside `$(…)`, where its status is lost", "Assign it to a variable first, with `|| exit 1`")
+_FED = Loss("inside `>(…)`, where its status is lost", "Save the output in a file, then check that")
 _VACUOUS = Loss("so the check for an absence had nothing to look at", "Run it by itself first, then check its output")
 _MENTIONED = Loss("and no branch of the `if` does more than print", "End the failing branch with `exit 1`")
 _UNCOUNTED = Loss("and the variable that notes it is never tested, or dies with a subshell", "Use `|| exit 1`")
@@ -256,6 +257,12 @@ class Fate:
         owner = statements.up
         if owner.kind == "simple" and not owner.program and not statements.following:
             return self._from_command(owner)
+        # What `>(…)` prints goes to no other command, so a check in there is made for its status alone.
+        if statements.source.endswith(">(", 0, statements.start) and commands.is_checker(self._culprit):
+            is_a_filter = commands.found_nothing(self._culprit, self._status) and not re.search(
+                r" -\w*q|--quiet|^diff ", self._culprit.text
+            )
+            return None if is_a_filter else _FED
         if commands.is_tidying(owner, self._status) or commands.is_best_effort(owner):
             return None
         if commands.found_nothing(self._culprit, self._status) and owner.program not in _DECLARERS:

@@ -31,9 +31,15 @@ def is_decided_elsewhere(command: Node, seen: Observation, later: bool = False) 
     statement = next(node for node in command.ancestors() if node.kind == "chain")
     others = [node for node in top.commands() if statement not in node.ancestors()]
     others = [node for node in others if node.start > command.start or not later]
+    if seen.transitions and not seen.looped:  # The checks of a loop with nothing to go through never ran.
+        others = [node for node in others if not any(map(_goes_through_a_list, node.ancestors()))]
     others += parse(seen.caller.code).commands() if seen.caller else ()
     deciding = (node for node in others if commands.is_checker(node) and not commands.is_look(node))
     return has_stated_checks(seen) or any(not commands.seeks_trouble(node) or node.up.negated for node in deciding)
+
+
+def _goes_through_a_list(node: Node) -> bool:
+    return node.role == "loop" and bool(re.match(r"for +\w+ +in\b|while\b[^\n;]*\bread\b", node.up.text))
 
 
 def proves_nothing(command: Node, status: int, seen: Observation, waved_on: bool) -> bool:
