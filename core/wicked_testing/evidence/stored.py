@@ -49,7 +49,7 @@ def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
             and (new := mask_fields(old, secrets, name in _USER_TEXT)) is not old
             and new != old
         }
-        result = attrs.evolve(value, **masked) if masked else value
+        result = attrs.evolve(result, **masked) if masked else value
     return result  # type: ignore[no-any-return]
 
 
