@@ -1,6 +1,7 @@
 """Drives the installed command as a user would."""
 
 import json
+import shutil
 import subprocess
 import time
 from dataclasses import dataclass
@@ -8,9 +9,11 @@ from pathlib import Path
 
 import psutil
 
+import warm_start
 from wicked_testing.api import read_tests
 
 CHECKOUT = Path(__file__).parent.parent
+LONGEST_CALL = 180
 
 
 def steps(*bodies, frontmatter="", setup="", cleanup=""):
@@ -61,11 +64,21 @@ class Project:
 
     def call(self, *command, stdin="", cwd="."):
         return subprocess.run(
-            command, cwd=self.root / cwd, env=self.env, input=stdin, capture_output=True, text=True, timeout=180
+            command,
+            cwd=self.root / cwd,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=LONGEST_CALL,
         )
 
-    def cli(self, *arguments, **options):
-        done = self.call("wicked-testing", *arguments, **options)
+    def cli(self, *arguments, stdin="", cwd="."):
+        is_ours = shutil.which("wicked-testing", path=self.env["PATH"]) == warm_start.PROGRAM
+        if is_ours and not stdin and warm_start.can_start(self.env):
+            done = warm_start.run(arguments, self.root / cwd, self.env, LONGEST_CALL)
+        else:
+            done = self.call("wicked-testing", *arguments, stdin=stdin, cwd=cwd)
         assert "ERR_INTERNAL" not in done.stdout + done.stderr, done.stdout + done.stderr
         return done
 
