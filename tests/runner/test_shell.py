@@ -71,8 +71,9 @@ def test_what_a_block_set_before_it_ended_is_kept(project):
     )
 
 
-def test_the_last_step_may_empty_the_temporary_folder(project):
-    assert project.run(steps('rm -rf "${TMPDIR:?}"/*'))["verdict"] == "PASS"
+@pytest.mark.parametrize("first", ["", "trap '' QUIT; "])
+def test_the_last_step_may_empty_the_temporary_folder(project, first):
+    assert project.run(steps(first + 'rm -rf "${TMPDIR:?}"/*'))["verdict"] == "PASS"
 
 
 def test_a_removed_directory_is_not_swapped_for_the_project(project):

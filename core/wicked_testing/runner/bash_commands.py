@@ -67,5 +67,5 @@ def drop_traps(traps: Mapping[str, bytes], flags: bytes, status: int) -> str:
     """Traps do not outlive their block. One on EXIT runs now, as at the end of a script, and may set the status."""
     on_exit = f"builtin trap -- {os.fsdecode(traps['EXIT'])} EXIT; " if "EXIT" in traps else ""
     strict = "".join(f"builtin set -{flag}; " for flag in "eu" if flag.encode() in flags)
-    streams = '</dev/null >"$__wt_folder/stdout" 2>"$__wt_folder/stderr"'
+    streams = '</dev/null >"$__wt_folder/stdout" 2>"$__wt_folder/stderr"' if on_exit else ""
     return with_answer(f"builtin trap - {' '.join(traps)}; ( {on_exit}{strict}builtin exit {status} ) {streams}")
