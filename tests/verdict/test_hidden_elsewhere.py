@@ -96,7 +96,7 @@ HIDDEN = [
     ("all=$(ls nothing 2>/dev/null)\nfor f in $all; do test -s $f || exit 1; done", "`ls nothing 2>/dev/null` exited"),
     ("echo a | tee >(grep -q b)\ntest -f good.json", "inside `>(…)`"),
     ("echo a | tee >(cmp -s - good.json) | cat", "inside `>(…)`"),
-    ("trap 'rm -f log; exit 0' EXIT\ntest -f nothing || exit 1", "trap"),
+    ("IFS=$'\\n'\ntrap 'rm -f log; exit 0' EXIT\ntest -f nothing || exit 1", "trap"),
     ('cd "$(mktemp -d)"; [ 5 > 10 ]', "compares nothing"),
     ("diff good.json good.json", "with itself"),
     ("python3 sync.py | grep -qv Error", "any other line"),

@@ -1,6 +1,7 @@
 """A run's result as files: evidence.json, and one file for each step."""
 
 import json
+from operator import is_
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,11 +36,13 @@ _USER_TEXT = {
 
 
 def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
+    """The value itself when there is nothing to mask."""
     result: Any = value
     if isinstance(value, str):
         result = secrets.mask(value) if is_user_text else value
     elif isinstance(value, tuple):
-        result = tuple(mask_fields(item, secrets, is_user_text) for item in value)
+        items = tuple(mask_fields(item, secrets, is_user_text) for item in value)
+        result = value if all(map(is_, items, value)) else items
     elif attrs.has(type(value)) and not isinstance(value, TestResult):
         masked = {
             name: new
@@ -47,7 +50,6 @@ def mask_fields(value: T, secrets: Secrets, is_user_text: bool = False) -> T:
             if old
             and (name in _USER_TEXT or not isinstance(old, (str, int)))
             and (new := mask_fields(old, secrets, name in _USER_TEXT)) is not old
-            and new != old
         }
         result = attrs.evolve(result, **masked) if masked else value
     return result  # type: ignore[no-any-return]

@@ -35,7 +35,7 @@ __wt_report() {
 
 # $1 is the line, then come $? and PIPESTATUS.
 __wt_watch() {
-    local __wt_from=$((__wt_at < 0 ? -__wt_at : 0)) __wt_busy=$__wt_has_jobs
+    local __wt_from=$((__wt_at < 0 ? -__wt_at : 0)) __wt_busy=$__wt_has_jobs __wt_line=$1
     ((__wt_from == 0)) || __wt_before=${__wt_places[__wt_from]}
     case ${BASH_SOURCE[1]-} in
         "$__wt_folder"/* | "$__wt_script" | "$__wt_functions") ;;
@@ -45,11 +45,11 @@ __wt_watch() {
             case $BASH_SUBSHELL$BASH_COMMAND in 0exit | '0exit '*) __wt_report E "$__wt_before" "" ;; esac
             return 0 ;;
     esac
-    [[ $BASH_VERSINFO != 3 ]] || ! __wt_is_in_old_trap "$1" "$2" || builtin set -- 1 "${@:2}"
-    __wt_also "$1"
+    [[ $BASH_VERSINFO != 3 ]] || ! __wt_is_in_old_trap "$1" "$2" || __wt_line=1
+    __wt_also "$__wt_line"
     local IFS=' '
     local __wt_now="${BASH_SOURCE[1]-}" __wt_statuses="${*:2:$#-2}"
-    __wt_now="${__wt_now##*/}|$1|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
+    __wt_now="${__wt_now##*/}|$__wt_line|$BASH_SUBSHELL|${BASH_LINENO[*]}|${BASH_COMMAND:0:400}"
     if [[ $__wt_statuses == *[1-9]* || $BASH_COMMAND == break* || $__wt_subshell != "$BASH_SUBSHELL" ]]; then
         __wt_report "T$__wt_statuses" "$__wt_before" "$__wt_now"
     fi
