@@ -75,5 +75,6 @@ def write_atomically(path: Path, data: bytes, staging: Path | None = None, *, sy
             if synced:
                 sync(temporary)
             temporary.replace(path)
-        finally:
+        except BaseException:
             temporary.unlink(missing_ok=True)
+            raise

@@ -11,7 +11,7 @@ from wicked_testing.install.apply import apply_plan, check_writable
 from wicked_testing.install.plan import InstallOptions, InstallPlan, make_plan
 from wicked_testing.install.state import duplicates
 from wicked_testing.install.targets import Target
-from wicked_testing.ledger.lock import lock_folder
+from wicked_testing.ledger.lock import FolderLock
 from wicked_testing.model.skill import Skill
 from wicked_testing.plugins.registry import Registry
 
@@ -50,7 +50,7 @@ def _one_folder(
 ) -> list[Row]:
     # The folder itself may not exist yet, and a dry run must not make it.
     above = next(folder for folder in (Path.home(), Path(group[0].root.anchor)) if folder.is_dir())
-    with nullcontext() if dry_run else lock_folder(above):
+    with nullcontext() if dry_run else FolderLock(above):
         plan, backup = make_plan(registry, skills, group, wishes), None
         if not plan.is_idle:
             check_writable(plan)

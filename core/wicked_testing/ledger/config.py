@@ -9,7 +9,7 @@ from typing import Any
 from wicked_testing.errors import WickedError
 from wicked_testing.evidence.files import json_bytes, write_atomically
 from wicked_testing.ledger.git_rules import add_git_rules
-from wicked_testing.ledger.lock import lock_folder
+from wicked_testing.ledger.lock import FolderLock
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION
 from wicked_testing.source.worktrees import is_linked_worktree
@@ -136,7 +136,7 @@ def get_store_name(config: Config) -> str:
 
 def set_up(root: Path, project: str | None = None) -> Config:
     """Safe to repeat: all that the config already says is kept, but for the tools found."""
-    with lock_folder(root / FOLDER):
+    with FolderLock(root / FOLDER):
         before = read_config(root) if (root / CONFIG).exists() else {}
         new = {"project": root.name or "project", "version": "1.0", "schema_version": SCHEMA_VERSION}
         config: Config = dict(before) or {**new, "created_at": timestamp()}

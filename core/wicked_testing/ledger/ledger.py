@@ -4,10 +4,9 @@ import builtins
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
-from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from wicked_testing.errors import WickedError
@@ -17,7 +16,7 @@ from wicked_testing.ledger.catch_up import ABSENT, make_signature, read_stamp, r
 from wicked_testing.ledger.config import FOLDER, get_store_name, read_config, refuse_if_newer, require_root
 from wicked_testing.ledger.git_rules import add_git_rules
 from wicked_testing.ledger.indexer import Indexer, IndexUnavailableError
-from wicked_testing.ledger.lock import lock_folder
+from wicked_testing.ledger.lock import FolderLock
 from wicked_testing.model.clock import timestamp
 from wicked_testing.model.index import SCHEMA_VERSION, IndexEntry, Record
 from wicked_testing.model.text import inline
@@ -58,8 +57,7 @@ class Ledger:
         self.registry = Registry()
         self._report = warn
         self._warned: set[str] = set()
-        self._threads = RLock()
-        self._holding = False
+        self._lock = FolderLock(self.folder)
         self._waiting: builtins.list[_Staged] | None = None
         self.indexer = Indexer(self.folder, get_store_name(self.config), self.registry, self.warn)
         self.team: Team | None = None
@@ -83,19 +81,9 @@ class Ledger:
             self._warned.add(message)
             self._report(message)
 
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
+    def exclusive(self) -> AbstractContextManager[None]:
         """No other process or thread uses the ledger meanwhile: for a read and the write that depends on it."""
-        with self._threads:
-            if self._holding:
-                yield
-                return
-            with lock_folder(self.folder):
-                self._holding = True
-                try:
-                    yield
-                finally:
-                    self._holding = False
+        return self._lock
 
     @contextmanager
     def together(self, first: Path) -> Iterator[None]:

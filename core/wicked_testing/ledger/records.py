@@ -69,7 +69,8 @@ def check_record(table: str, record: Record) -> None:
 
 def read_record(path: Path) -> Record:
     """Raises ValueError, saying what is wrong with the file, or FileNotFoundError."""
-    data, record_id = path.read_bytes(), path.stem
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        data, record_id = file.read(), path.stem
     try:
         record = json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -52,8 +52,10 @@ def begin(job: Job) -> LiveRun:
     session.progress.scenario_started(name)
     undeclared = scenario.suite and scenario.suite.name and scenario.name not in read_suites(session.ledger.config)
     words = capture_words(scenario.suite, secrets.mask) if scenario.suite and undeclared else ()
-    record = ensure_scenario(session.ledger, name, scenario.path, scenario.version, description, words)
-    return start(session.ledger, record, evolve(session.facts_of(scenario), fails_on=job.old_commit or ""))
+    facts = evolve(session.facts_of(scenario), fails_on=job.old_commit or "")
+    with session.ledger.exclusive():
+        record = ensure_scenario(session.ledger, name, scenario.path, scenario.version, description, words)
+        return start(session.ledger, record, facts)
 
 
 def _open_workplace(job: Job, scenario: Scenario) -> Workplace:
