@@ -46,7 +46,8 @@ class RunFacts:
         return cls(**found)
 
     def stored(self) -> dict[str, Any]:
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self, recurse=False).items()}
+        facts = asdict(self, recurse=False)
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in facts.items()}
 
 
 _STORED_TYPES: dict[str, type] = {"began": int, "ended": int, "unreviewed": int, "retried": int, "tests": dict}
