@@ -225,7 +225,7 @@ def test_curl_alone_and_with_the_users_own_settings(project):
         ("python3 no_tool.py bad.json", "exit_code EQUALS 2", "INCONCLUSIVE"),
         ("python3 needy.py bad.json", 'exit_code EQUALS 1\n\n**Assert**: stderr CONTAINS "no_dependency"', "PASS"),
         ("./needy.py bad.json", "exit_code EQUALS 126", "PASS"),
-        ("python3 -m json.tool no-such.json", "exit_code EQUALS 2", "PASS"),
+        ("python3 -c 'open(\"no-such.json\")'", "exit_code EQUALS 1", "PASS"),
     ],
 )
 def test_an_expected_exit_code_from_a_program_that_did_not_start(project, code, check, verdict):
