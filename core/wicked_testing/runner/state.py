@@ -13,11 +13,12 @@ _DECLARATION = lazy_pattern(
     rb"""^(declare -\S+ (\w+)(?:=((?:"(?:[^"\\]++|\\.)*+"|\$'(?:[^'\\]++|\\.)*+'|'[^']*+'|\\.|[^\n"'\\])*+))?)$""",
     re.MULTILINE | re.DOTALL,
 )
-_BASH_OWN = lazy_pattern(
+_OWN_NAMES = (
     rb"__wt_\w*|_|BASH|BASH_(?!ENV$)\w+|BASHOPTS|BASHPID|COMP_WORDBREAKS|DIRSTACK|EPOCH(?:SECONDS|REALTIME)|E?UID"
     rb"|FUNCNAME|GROUPS|HISTCMD|LINENO|PIPESTATUS|PPID|S?RANDOM|SECONDS|SHELLOPTS"
 )
-_OWN_PIECE = lazy_pattern(rb"-\S+ (?:%s)=" % _BASH_OWN.pattern)
+_BASH_OWN = lazy_pattern(_OWN_NAMES)
+_OWN_PIECE = lazy_pattern(rb"-\S+ (?:%s)=" % _OWN_NAMES)
 _TRAP = lazy_pattern(rb"^trap -- ((?:'[^']*'|\\')+) (\w+)$", re.MULTILINE)
 
 
