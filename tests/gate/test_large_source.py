@@ -2,10 +2,12 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
 from support import steps
+from wicked_testing.source.notices import Notices
 
 THROUGH_MMAP = "import mmap; file = open('notes.txt', 'r+b'); mmap.mmap(file.fileno(), 0)[0] = 98"
 
@@ -70,3 +72,13 @@ def test_a_short_edit_that_is_undone_is_seen_in_a_large_project(shop, undo):
         f"GIT_{role}_{part}": "test@example.com" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
     }
     assert shop.with_env(**identity).objections(command="prove") == [("unit", "stale")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has these watches.")
+def test_all_workers_together_take_an_eighth_of_the_users_watches_at_most(project):
+    for name in "abcd":
+        project.write(name, "")
+    notices = Notices(project.root)
+    notices.workers = int(Path("/proc/sys/fs/inotify/max_user_watches").read_text()) // 8 // 3
+    assert [notices.follow(paths) for paths in (["a", "b"], ["c", "d"], ["a", "b", "c"])] == [True, False, True]
+    notices.close()

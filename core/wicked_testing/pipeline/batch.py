@@ -43,7 +43,7 @@ def _run_in_parallel(
         names = ", ".join(scenarios[number].name for number in running)
         session.progress.waiting(f"{len(done)} of {len(scenarios)} done; running {names}")
 
-    session.watch.start()
+    session.watch.share_among(min(at_once, len(scenarios)))
     session.ledger.close()
     done: dict[int, list[RunResult]] = {}
     error = None

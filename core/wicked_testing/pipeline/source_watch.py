@@ -40,6 +40,11 @@ class SourceWatch:
         """The source that the next run is made on."""
         return self._started().content
 
+    def share_among(self, workers: int) -> None:
+        """Call it before they are forked. They all start from one reading of the source."""
+        self.start()
+        self._notices.workers = workers
+
     def undone_edits(self) -> AbstractContextManager[set[str]]:
         return self._started().stamps.watch_for_undone_edits()
 

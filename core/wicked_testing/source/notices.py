@@ -26,6 +26,7 @@ class Notices:
 
     def __init__(self, root: Path) -> None:
         self._root = root
+        self.workers = 1  # Each has watches of its own, so they divide the share.
         self._queue: FileIO | None = None
         self._reader = os.getpid()
         self._watched: dict[int, str] = {}
@@ -34,7 +35,8 @@ class Notices:
         """False where that cannot be done. A folder's notices leave out a write through a link from elsewhere."""
         self._leave_the_parents_queue()
         try:
-            if sys.platform != "linux" or len(paths) > _SHARE_OF_WATCHES * _read_most_watches():
+            wanted = len({*self._watched.values(), *paths}) * self.workers
+            if sys.platform != "linux" or wanted > _SHARE_OF_WATCHES * _read_most_watches():
                 return False
             library = ctypes.CDLL(None)
             self._queue = self._queue or FileIO(_checked(library.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)))
