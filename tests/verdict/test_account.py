@@ -1,5 +1,7 @@
 """The console and the runners' own reports, put together."""
 
+from itertools import chain
+
 import pytest
 from attrs import evolve
 from hypothesis import given
@@ -48,6 +50,42 @@ def judge(output, *reports, code="make test", stderr=""):
 )
 def test_reports_outrank_the_console(output, reports, counts, kinds):
     assert judge(output, *reports) == (TestCounts(*counts), kinds)
+
+
+def go_events(package, *results):
+    head = '{{"Action":"{}","Package":"' + package + '"'
+    end = "fail" if "fail" in results else "pass"
+    tests = [f'{head.format(result)},"Test":"Test{n}"}}\n' for n, result in enumerate(results)]
+    return [*tests, f'{head.format(end)},"Elapsed":0.1}}\n']
+
+
+PACKAGES = st.lists(st.lists(st.sampled_from(["pass", "fail", "skip"]), min_size=1, max_size=3), min_size=2, max_size=3)
+
+
+@given(PACKAGES, st.data(), st.booleans())
+def test_the_order_in_which_go_packages_print_changes_nothing(packages, data, retried):
+    events = [go_events(f"p{n}", *results) for n, results in enumerate(packages)]
+    turns = [n for n, lines in enumerate(events) for _ in lines]
+    code = "go test -json ./..." + " || go test -json ./..." * retried
+    again = [go_events(f"p{n}", *(each.replace("fail", "pass") for each in p)) for n, p in enumerate(packages)]
+
+    def judge_in(order):
+        left = [iter(lines) for lines in events]
+        return judge("".join([*(next(left[n]) for n in order), *chain(*again * retried)]), code=code)
+
+    assert judge_in(data.draw(st.permutations(turns))) == judge_in(turns)
+
+
+def test_a_go_package_is_not_given_the_failure_of_one_beside_it():
+    (failure, slow_end), quick = go_events("slow", "fail"), go_events("quick", "pass")
+    reports = report("go", "failed", folder="slow"), report("go", "passed", folder="quick")
+    assert judge("".join([failure, *quick, slow_end]), *reports)[0] == TestCounts(1, 1, 0)
+
+
+@pytest.mark.parametrize(("second", "kinds"), [("pass", []), ("fail", ["reported-failure"])])
+def test_a_retry_clears_only_the_packages_that_passed_in_it(second, kinds):
+    events = [*go_events("a", "pass"), *go_events("b", "fail"), *go_events("a", second), *go_events("b", "pass")]
+    assert judge("".join(events), code="go test -json ./... || go test -json ./...")[1] == kinds
 
 
 STARTS = st.tuples(st.integers(0, 3), st.integers(0, 2), st.sampled_from(["printed", "reported", "both"]))

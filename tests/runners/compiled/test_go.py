@@ -176,6 +176,30 @@ def test_a_package_that_does_not_compile_is_broken(shop, flags):
     assert re.fullmatch(r"api/a_test.go:3:\d+: undefined: nope", broken.message)
 
 
+def test_packages_that_run_side_by_side_keep_their_own_tests(go):
+    """`quick` ends after a test of `slow` has failed, and `slow` ends after that end was printed."""
+    wait = 'for exec.Command("sh", "-c", `{}`).Run() != nil {{ time.Sleep(10 * time.Millisecond) }}'
+    for package, tests, event in [
+        ("slow", ["TestBad(t *testing.T) { t.Fail() }"], "pass.,.Package.:.example.com/shop/quick.,.Elapsed"),
+        ("quick", [], "fail.,.Package.:.example.com/shop/slow.,.Test"),
+    ]:
+        waits = f"TestWaits(t *testing.T) {{ {wait.format(f'grep -q {event} ../events.log')} }}"
+        go.write(f"{package}/a_test.go", go_tests(*tests, waits, package=package, imports=["os/exec", "time"]))
+    run = capture(go, "sh", "-c", "go test -json -p 2 -timeout 60s ./... | tee events.log")
+    assert run["tests"] == {"passed": 2, "failed": 1, "skipped": 0}
+
+
+@pytest.mark.parametrize("flags", ["", "-v", "-json"])
+@pytest.mark.parametrize(("fails", "verdict"), [("once", "PASS"), ("always", "INCONCLUSIVE")])
+def test_a_retry_is_seen_in_any_package(go, flags, fails, verdict):
+    mark = 'os.Mkdir("../once", 0o700) == nil' if fails == "once" else "os.Getpid() > 0"
+    go.write("a/a_test.go", go_tests("TestA(t *testing.T) {}"))
+    go.write("b/a_test.go", go_tests(f"TestB(t *testing.T) {{ if {mark} {{ t.Fail() }} }}", imports=["os"]))
+    go.write("c/a_test.go", go_tests("TestC(t *testing.T) {}"))
+    run = capture(go, "bash", "-c", f"for try in 1 2; do go test {flags} ./... && break; done; true")
+    assert run["verdict"] == verdict, run["reason"]
+
+
 def test_a_go_test_that_a_test_starts_is_not_counted(go):
     go.write("testdata/a_test.go", go_tests("TestInner(t *testing.T) { t.Fail() }"))
     outer = (

@@ -87,11 +87,12 @@ def retried_runs(summaries: Sequence[Summary], block: Block) -> set[int]:
     if not only_failed and not re.search(again, block.code):
         return set()
     retried: set[int] = set()
-    passed: Summary | None = None
+    # The next clean totals of each package. "" stands for runners that give theirs in one piece.
+    clean: dict[str, Summary] = {}
     for index, summary in reversed(list(enumerate(summaries))):
         if not summary.is_bad:
-            passed = summary
-        elif passed and (passed.runner, passed.unit) == (summary.runner, summary.unit):
+            clean[""] = clean[summary.unit] = summary
+        elif (passed := clean.get(summary.unit)) and (passed.runner, passed.unit) == (summary.runner, summary.unit):
             enough = only_failed and (passed.ran or 0) >= summary.failed
             if enough or passed.ran == summary.ran != 0:
                 retried.add(index)

@@ -1,5 +1,8 @@
 """What `go test` prints."""
 
+import re
+from bisect import bisect_left
+
 from wicked_testing.api import Console, ConsoleRule, Summary, TestResult
 from wicked_testing.builtin.runners.console.common import Match, replayed
 
@@ -9,9 +12,14 @@ _MOST_UNTESTED = 8  # packages without test files that are kept for one start. M
 
 
 def _test(console: Console, match: Match) -> None:
-    console.pending[f"go {match['result'].upper()}"] += 1
+    # With -json, the packages print in turns and each event names its own. Plain output keeps a package's together.
+    console.pending[_key(match["result"].upper(), match.groupdict().get("package"))] += 1
     if match["result"].upper() == "FAIL":
         console.fail("test", "go", match[0])
+
+
+def _key(result: str, package: str | None) -> str:
+    return f"go {result} {package}" if package else f"go {result}"
 
 
 def _package(console: Console, match: Match) -> None:
@@ -26,7 +34,7 @@ def _json_package(console: Console, match: Match) -> None:
         line += " [build failed]"
     elif not result:
         line += " [no test files]"
-    _summarise(console, line, match["package"], result, every_test=True)
+    _summarise(console, line, match["package"], result, is_json=True)
 
 
 def _build_error(console: Console, match: Match) -> None:
@@ -43,10 +51,11 @@ def _json_build_error(console: Console, match: Match) -> None:
     console.opened.setdefault(f"go error {match['package'].removesuffix('_test')}", error)
 
 
-def _summarise(console: Console, line: str, package: str, result: str, every_test: bool = False) -> None:
-    passed, failed, skipped = (console.pending.pop(f"go {each}", 0) for each in ("PASS", "FAIL", "SKIP"))
+def _summarise(console: Console, line: str, package: str, result: str, is_json: bool = False) -> None:
+    keys = (_key(each, package if is_json else None) for each in ("PASS", "FAIL", "SKIP"))
+    passed, failed, skipped = (console.pending.pop(key, 0) for key in keys)
     # Only -v and -json list the tests that pass.
-    known = every_test or passed or skipped or not result or "[no test" in line or " failed]" in line
+    known = is_json or passed or skipped or not result or "[no test" in line or " failed]" in line
     if skipped and not passed and not failed:
         line += " (all skipped)"
     # One start of go names a package once.
@@ -67,12 +76,34 @@ def _summarise(console: Console, line: str, package: str, result: str, every_tes
 
 def finish(console: Console) -> None:
     _add_build_errors(console)
-    # go's closing FAIL tells of the packages before it, which matters when a test started that go.
-    failed = {index for index, each in enumerate(console.summaries) if each.runner in ("go", _BUILD) and each.is_bad}
+    _assign_json_failures(console)
+    _assign_closing_failures(console)
+
+
+def _assign_closing_failures(console: Console) -> None:
+    """go's closing FAIL tells of the last package that failed. It matters in a retry, and when a test started go."""
+    last_failed: dict[int, int] = {}  # for each of go's totals, as far back as they follow one another
+    for index, summary in enumerate(console.summaries):
+        if summary.runner in ("go", _BUILD) and (summary.is_bad or index - 1 in last_failed):
+            last_failed[index] = index if summary.is_bad else last_failed[index - 1]
     for index, failure in enumerate(console.failures):
-        closes = (failure.kind, failure.line) == ("test", "FAIL") and failure.summary not in failed
-        if closes and failure.summary - 1 in failed:
-            console.failures[index] = failure._replace(summary=failure.summary - 1)
+        opens_totals = last_failed.get(failure.summary) == failure.summary
+        if (failure.kind, failure.line) == ("test", "FAIL") and not opens_totals and failure.summary - 1 in last_failed:
+            console.failures[index] = failure._replace(summary=last_failed[failure.summary - 1])
+
+
+def _assign_json_failures(console: Console) -> None:
+    """A failed test belongs to the next totals of its own package, which need not be the next to be printed."""
+    totals: dict[str, list[int]] = {}
+    for index, summary in enumerate(console.summaries):
+        if summary.runner == "go":
+            totals.setdefault(summary.unit, []).append(index)
+    for index, failure in enumerate(console.failures):
+        if failure.runner == "go" and (event := re.match(_EVENT, failure.line)):
+            own = totals.get(event["package"], [])
+            position = bisect_left(own, failure.summary)
+            totals_at = own[position] if position < len(own) else len(console.summaries)
+            console.failures[index] = failure._replace(summary=totals_at)
 
 
 def _add_build_errors(console: Console) -> None:
