@@ -181,6 +181,7 @@ class Shell:
             # Cleanup needs what the block had set by then, such as the name of its scratch folder.
             state = self._take_state() or state
         self._state = state or self._state
+        script.unlink(missing_ok=True)  # The folder is listed after each block, so it must not grow.
         duration_ms = round((time.monotonic() - started) * 1000)
         stdout, stderr = self._capture.end()
         watched = (not state or state.watched or ending != "finished") and not self._trace.overflowed
