@@ -1,10 +1,11 @@
 """Keeps the index true to the JSON, and keeps its failures away from the JSON. The caller holds the lock."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from wicked_testing.errors import WickedError
 from wicked_testing.ledger.catch_up import catch_up, is_small, read_stamp
@@ -16,10 +17,17 @@ T = TypeVar("T")
 
 # The queries of one command share a comparison with the files; a ledger that stays open repeats it.
 TRUSTED_SECONDS = 1.0
+_BATCH_SECONDS = 0.5
 
 
 class IndexUnavailableError(WickedError):
     pass
+
+
+class _Write(NamedTuple):
+    entry: IndexEntry
+    before: str
+    after: str
 
 
 class Indexer:
@@ -31,6 +39,9 @@ class Indexer:
         self._index: Index | None = None
         self._failure: IndexUnavailableError | None = None
         self._trusted_until: dict[str, float] = {}
+        self.batching = False  # While it is on, writes that follow one another quickly share a transaction.
+        self._waiting: dict[str, list[_Write]] = {}
+        self._batch_ends = 0.0
 
     def close(self) -> None:
         if self._index:
@@ -49,15 +60,17 @@ class Indexer:
     def schema_version(self) -> int:
         return self._use(lambda index: index.schema_version)
 
-    def level(self, tables: Iterable[str] = TABLES, every_file: bool = False) -> int:
+    def level(self, tables: Collection[str] = TABLES, every_file: bool = False) -> int:
         """Catch up, and return how many records the index had wrong."""
+        self.flush(tables)
         return self._use(lambda index: self._level(index, tables, every_file))
 
-    def query(self, name: str, params: Mapping[str, Any], tables: Iterable[str] = TABLES) -> list[Record]:
+    def query(self, name: str, params: Mapping[str, Any], tables: Collection[str] = TABLES) -> list[Record]:
         def answer(index: Index) -> list[Record]:
             self._level(index, tables, every_file=False)
             return index.query(name, params)
 
+        self.flush(tables)
         return self._use(answer)
 
     def ids_where(self, table: str, field: str, value: str) -> list[str]:
@@ -68,19 +81,29 @@ class Indexer:
 
     def put(self, table: str, entry: IndexEntry, before: str, after: str) -> None:
         """`before` and `after` are the folder's stamps around the write of the entry's file."""
+        self._waiting.setdefault(table, []).append(_Write(entry, before, after))
+        if not self.batching or time.monotonic() > self._batch_ends:
+            self._batch_ends = time.monotonic() + _BATCH_SECONDS
+            self.flush()
 
-        def add(index: Index) -> None:
-            known = index.stamps().get(table)
-            if known == before:
-                index.put(table, [entry], (), after)
-            else:
-                catch_up(index, self._folder / table, known)
-
-        self._use(add)
+    def flush(self, tables: Iterable[str] = TABLES) -> None:
+        """Index the writes that wait. Until then, another process finds them as it finds those of a `git pull`."""
+        for table in tables:
+            if writes := self._waiting.pop(table, None):
+                self._use(partial(self._add, table, writes))
 
     def rebuild(self) -> None:
         self._use(lambda index: index.reset())
         self.level()
+
+    def _add(self, table: str, writes: list[_Write], index: Index) -> None:
+        known = index.stamps().get(table)
+        if [write.before for write in writes] == [known, *(write.after for write in writes[:-1])]:
+            latest = {write.entry.id: write.entry for write in writes}
+            index.put(table, latest.values(), (), writes[-1].after)
+        else:
+            self.batching = False  # Another process may be at work, and each batch would cost it a comparison too.
+            catch_up(index, self._folder / table, known)
 
     def _level(self, index: Index, tables: Iterable[str], every_file: bool) -> int:
         stamps, wrong = index.stamps(), 0

@@ -99,6 +99,17 @@ class Ledger:
                 sync(first)
             self._commit(waiting)
 
+    @contextmanager
+    def indexing_in_batches(self) -> Iterator[None]:
+        """For many writes in a row. Each record is still synced by itself, and no question misses one."""
+        self.indexer.batching = True
+        try:
+            yield
+        finally:
+            self.indexer.batching = False
+            with self.exclusive(), self._index_is_optional():
+                self.indexer.flush()
+
     def create(self, table: str, /, **fields: Any) -> Record:
         import uuid
 

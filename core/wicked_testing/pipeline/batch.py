@@ -18,7 +18,8 @@ def run_all(
     """Until an interrupt. The runs are in the scenarios' order, and the error is that of a process that failed."""
     if min(at_once, len(scenarios)) > 1:
         return _run_in_parallel(session, scenarios, at_once, repeat, runner)
-    return list(_run_in_turn(session, [*scenarios] * repeat, runner)), None
+    with session.ledger.indexing_in_batches():
+        return list(_run_in_turn(session, [*scenarios] * repeat, runner)), None
 
 
 def _run_in_turn(session: Session, scenarios: Sequence[Scenario], runner: Runner) -> Iterator[RunResult]:
