@@ -73,7 +73,13 @@ def test_what_a_block_set_before_it_ended_is_kept(project):
 
 @pytest.mark.parametrize("first", ["", "trap '' QUIT; "])
 def test_the_last_step_may_empty_the_temporary_folder(project, first):
-    assert project.run(steps(first + 'rm -rf "${TMPDIR:?}"/*'))["verdict"] == "PASS"
+    assert project.run(steps(first + 'rm -rf "${TMPDIR:?}"/.[!.]*'))["verdict"] == "PASS"
+
+
+def test_steps_go_on_and_are_watched_after_the_temporary_files_are_removed(project):
+    project.write("check.sh", "test -f missing\necho done\n")
+    run = project.run(steps('ls "$TMPDIR" | wc -l | grep -qw 0', "bash check.sh", setup='rm -rf "${TMPDIR:?}"/*'))
+    assert [step["status"] for step in run["steps"]] == ["PASS", "INCONCLUSIVE"]
 
 
 def test_a_removed_directory_is_not_swapped_for_the_project(project):
@@ -270,4 +276,4 @@ def test_every_builtin_that_can_change_the_shell_is_watched(project):
 def test_the_scratch_folder_is_gone_afterwards_with_no_tmpdir(project):
     del project.env["TMPDIR"]
     assert project.run(steps('dirname "${BASH_SOURCE[0]}" > where'))["verdict"] == "PASS"
-    assert "/wicked-" in project.read("where") and not Path(project.read("where").strip()).exists()
+    assert "/.wicked-" in project.read("where") and not Path(project.read("where").strip()).exists()

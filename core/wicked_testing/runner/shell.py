@@ -33,6 +33,7 @@ _SAVED_NAME = re.compile(r"[A-Za-z_]\w*|BASH_FUNC_.*", re.ASCII)
 _MOST_PADDING = 2000
 _LONGEST_TICK = 0.02
 _MEMORY = "/dev/shm"
+_SCRATCH = ".wicked-"  # Hidden, so that it outlives a step's `rm -rf "$TMPDIR"/*`.
 
 
 class Ran(NamedTuple):
@@ -58,8 +59,8 @@ def _scratch_folder() -> Path:
     """In memory where there is plenty: it holds only scripts and pipes, and a disk is slow to make and remove them."""
     with suppress(OSError):
         if "TMPDIR" not in os.environ and shutil.disk_usage(_MEMORY).free > 1 << 29:
-            return Path(tempfile.mkdtemp(prefix="wicked-", dir=_MEMORY))
-    return Path(tempfile.mkdtemp(prefix="wicked-"))
+            return Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=_MEMORY))
+    return Path(tempfile.mkdtemp(prefix=_SCRATCH))
 
 
 class Shell:
