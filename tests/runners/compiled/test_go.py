@@ -200,6 +200,12 @@ def test_a_retry_is_seen_in_any_package(go, flags, fails, verdict):
     assert run["verdict"] == verdict, run["reason"]
 
 
+def test_a_run_of_other_tests_is_no_retry(go):
+    go.write("a_test.go", go_tests("TestBad(t *testing.T) { t.Fail() }", "TestGood(t *testing.T) {}"))
+    run = capture(go, "for name in Bad Good; do go test -run $name ./... && break; done")
+    assert (run["verdict"], "reported-failure" in run["reason"]) == ("INCONCLUSIVE", True)
+
+
 def test_a_go_test_that_a_test_starts_is_not_counted(go):
     go.write("testdata/a_test.go", go_tests("TestInner(t *testing.T) { t.Fail() }"))
     outer = (

@@ -94,9 +94,15 @@ def retried_runs(summaries: Sequence[Summary], block: Block) -> set[int]:
             clean[""] = clean[summary.unit] = summary
         elif (passed := clean.get(summary.unit)) and (passed.runner, passed.unit) == (summary.runner, summary.unit):
             enough = only_failed and (passed.ran or 0) >= summary.failed
-            if enough or passed.ran == summary.ran != 0:
+            if (enough or passed.ran == summary.ran != 0) and _passed_again(summary, passed):
                 retried.add(index)
     return retried
+
+
+def _passed_again(failed: Summary, later: Summary) -> bool:
+    """Where the tests are named, as many of other names are no retry."""
+    passed = {test.name for test in later.tests if test.outcome in ("passed", "passed-on-retry")}
+    return not later.tests or all(test.name in passed for test in failed.tests if test.outcome == "failed")
 
 
 def _unexpected(failures: list[Failure], account: Account, checks: Sequence[Check]) -> list[Failure]:
