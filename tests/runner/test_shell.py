@@ -73,7 +73,7 @@ def test_what_a_block_set_before_it_ended_is_kept(project):
 
 @pytest.mark.parametrize("first", ["", "trap '' QUIT; "])
 def test_the_last_step_may_empty_the_temporary_folder(project, first):
-    assert project.run(steps(first + 'rm -rf "${TMPDIR:?}"/.[!.]*'))["verdict"] == "PASS"
+    assert project.run(steps(first + 'rm -rf "${TMPDIR:?}"/{*,.[!.]*}'))["verdict"] == "PASS"
 
 
 def test_steps_go_on_and_are_watched_after_the_temporary_files_are_removed(project):

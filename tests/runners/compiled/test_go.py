@@ -198,6 +198,7 @@ def test_a_retry_is_seen_in_any_package(go, flags, fails, verdict):
     go.write("c/a_test.go", go_tests("TestC(t *testing.T) {}"))
     run = capture(go, "bash", "-c", f"for try in 1 2; do go test {flags} ./... && break; done; true")
     assert run["verdict"] == verdict, run["reason"]
+    assert ("reported-failure" in [doubt["kind"] for doubt in run["steps"][0]["doubts"]]) == (fails == "always")
 
 
 def test_a_run_of_other_tests_is_no_retry(go):
